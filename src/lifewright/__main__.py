@@ -1,0 +1,7 @@
+"""`python -m lifewright`."""
+
+import sys
+
+from lifewright.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,61 @@
+"""The command's files and standard streams."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+from lifewright.formats import catalog
+from lifewright.formats.lines import Lines
+from lifewright.formats.options import ReadOptions
+from lifewright.formats.streams import opened, write_blocks
+from lifewright.model.errors import PathError, WriteError
+from lifewright.system.files import reason
+
+STANDARD_STREAM = "-"
+
+
+def is_terminal(stream: IO[Any] | None) -> bool:
+    """Whether a person is at the other end of a standard stream, which may have been closed."""
+    return stream is not None and stream.isatty()
+
+
+def say(message: str) -> None:
+    """Tell the user something, apart from the result."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(f"lifewright: {message}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def input_lines(path: str, options: ReadOptions) -> Iterator[Lines]:
+    """The lines of a file, or of standard input."""
+    if path != STANDARD_STREAM:
+        with opened(path) as file:
+            yield catalog.lines_of(file, path, options)
+        return
+    if sys.stdin is None:
+        raise PathError("standard input is closed; name a file")
+    if is_terminal(sys.stdin):
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        say(f"type or paste the input, then press {end} on an empty line")
+    yield catalog.lines_of(sys.stdin.buffer, "<stdin>", options)
+
+
+def emit(path: str, blocks: Iterable[bytes]) -> None:
+    """Write a result to a file, whole or not at all, or to standard output."""
+    if path != STANDARD_STREAM:
+        write_blocks(path, blocks)
+        return
+    if sys.stdout is None:
+        raise WriteError("standard output is closed; name a file with -o")
+    try:
+        sys.stdout.buffer.writelines(blocks)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # What is still in the buffer would fail again, noisily, when Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise WriteError(f"cannot write to standard output: {reason(error)}") from error

@@ -1,0 +1,97 @@
+"""The flags that several commands share, and the job that they describe."""
+
+import argparse
+
+from lifewright.cli.console import STANDARD_STREAM, say
+from lifewright.engines.runner import AUTO, ENGINE_NAMES, check_job
+from lifewright.formats import catalog
+from lifewright.formats.options import ReadOptions, Symbols
+from lifewright.model.errors import InputError
+from lifewright.model.numbers import as_count
+from lifewright.model.world import Overrides, World
+from lifewright.pattern import Pattern
+from lifewright.system.files import check_writable, same_file
+from lifewright.system.limits import Limits
+from lifewright.universe import Universe
+
+
+def add_board_flags(parser: argparse.ArgumentParser, *, generations: str, output: str) -> None:
+    """The flags of every command that makes or reads a board. The two texts are help."""
+    add = parser.add_argument
+    add("-g", "--generations", metavar="N", help=generations)
+    add("-o", "--output", metavar="FILE", help=output)
+    add("--grid", metavar="G", help="box (the default) or torus; box:WxH and torus:WxH set a size")
+    add("--alive", metavar="C", help="the character of a live cell")
+    add("--dead", metavar="C", help="the character of a dead cell")
+    add("--max-memory", metavar="SIZE", help="such as 512M or 2G (default: half of what is usable)")
+
+
+def add_format_flags(parser: argparse.ArgumentParser) -> None:
+    """The flags of a command that writes one board."""
+    add = parser.add_argument
+    add("--to", metavar="F", help=f"the output format: {', '.join(catalog.FORMATS)}")
+    add("--header", action="store_true", help="start a board with its 'rows cols steps' line")
+
+
+def add_run_flags(parser: argparse.ArgumentParser) -> None:
+    """The flags of a command that advances a board."""
+    add = parser.add_argument
+    add("--rule", metavar="R", help="such as B36/S23 (default: B3/S23)")
+    add("--expect", metavar="FILE", help="compare the result with FILE; exit with 1 if they differ")
+    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+    add("--threads", metavar="N", help="at most this many (default: the usable cores)")
+
+
+def generations_of(arguments: argparse.Namespace) -> int | None:
+    """The value of `-g`, if it was given."""
+    text = arguments.generations
+    return None if text is None else as_count(text, "--generations")
+
+
+def format_of(arguments: argparse.Namespace) -> str | None:
+    """The output format that `--to` or the extension of `-o` asks for."""
+    if arguments.to is not None:
+        catalog.check_name(arguments.to)
+        return str(arguments.to)
+    return catalog.format_of_path(arguments.output or "")
+
+
+def check_output(path: str) -> None:
+    """Refuse an output that is bound to fail, before the work is done."""
+    if path != STANDARD_STREAM:
+        check_writable(path)
+
+
+class Job:
+    """The flags of `run` and `study`, checked before any input is read."""
+
+    def __init__(self, arguments: argparse.Namespace, source: str, output: str) -> None:
+        self.source, self.output = source, output
+        self.generations = generations_of(arguments)
+        self.overrides = Overrides(arguments.rule, arguments.grid)
+        self.symbols = Symbols(arguments.alive, arguments.dead)
+        self.limits = Limits.chosen(arguments.threads, arguments.max_memory)
+        self.engine: str = arguments.engine
+        self.expect: str | None = arguments.expect
+        self.read_options = ReadOptions(self.limits, self._admit, self.symbols)
+        check_output(output)
+        if self.expect == source == STANDARD_STREAM:
+            raise InputError("the input and --expect cannot both be standard input")
+        if self.expect is not None and same_file(self.expect, output):
+            raise InputError(f"{output}: the result would overwrite the file that --expect checks")
+
+    def _admit(self, width: int, height: int) -> None:
+        check_job(self.engine, self.overrides.grid_for(width, height), self.limits)
+
+    def universe(self, world: World) -> Universe:
+        """A world that was read, ready to run as the flags say."""
+        pattern = Pattern(self.overrides.apply(world))
+        threads, memory = self.limits
+        return Universe(pattern, engine=self.engine, threads=threads, max_memory=memory)
+
+    def judge(self, difference: str | None) -> bool:
+        """Say how `--expect` came out, and return whether the file agrees with the result."""
+        say(
+            f"{self.expect} matches the result" if difference is None else f"mismatch: {difference}"
+        )
+        return difference is None

@@ -1,0 +1,73 @@
+"""Choose the subcommand, and turn whatever ends it into one message and an exit status."""
+
+import argparse
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from lifewright import __version__
+from lifewright.cli import run, soup, study
+from lifewright.cli.console import say
+from lifewright.model.errors import InputError, LifeError, LifeWarning, PathError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_KILLED_BY_SIGNAL = 128
+
+_COMMANDS = {"run": run, "study": study, "soup": soup}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit status."""
+    # NumPy would otherwise start a thread for every core, for algebra that is never used.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Unwinding, rather than dying on the spot, removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(_KILLED_BY_SIGNAL + number))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", LifeWarning)
+            warnings.showwarning = _show_warning
+            arguments = _parser().parse_args(argv)
+            return 0 if _COMMANDS[arguments.command].execute(arguments) else FAILED
+    except LifeError as error:
+        say(f"error: {error}")
+        return BAD_INPUT if isinstance(error, InputError | PathError) else FAILED
+    except MemoryError:
+        say("error: out of memory")
+        return FAILED
+    except KeyboardInterrupt:
+        say("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        return 0  # The reader has all that it wants, as with `| head`.
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="lifewright", description="Conway's Game of Life: exact and fast.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"lifewright {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, command in _COMMANDS.items():
+        command.add_arguments(
+            commands.add_parser(
+                name,
+                help=command.SUMMARY,
+                description=f"{command.SUMMARY.capitalize()}.",
+                epilog=command.EXAMPLES,
+                formatter_class=argparse.RawDescriptionHelpFormatter,
+                allow_abbrev=False,
+            )
+        )
+    return parser
+
+
+def _show_warning(message: Warning | str, *_where: Any, **_options: Any) -> None:
+    say(f"warning: {message}")

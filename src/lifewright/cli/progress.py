@@ -1,0 +1,85 @@
+"""A progress bar on the terminal, for runs that last long enough to want one."""
+
+import sys
+from collections import deque
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from lifewright.cli.console import is_terminal
+from lifewright.model.numbers import brief
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1
+# The rate is taken over this many redraws, so that it follows a change of engine.
+_SAMPLES = 20
+_YEAR, _DAY = 31_557_600, 86_400
+
+
+class ProgressBar:
+    """Call it with the generations done. It leaves nothing on the screen when it ends."""
+
+    def __init__(self, total: int, *, wanted: bool = True) -> None:
+        self._total = total
+        self._shown = wanted and is_terminal(sys.stderr)
+        self._samples: deque[tuple[float, int]] = deque(maxlen=_SAMPLES)
+        self._quiet_until = monotonic() + _QUIET_SECONDS
+        self._display: Progress | None = None
+
+    def __enter__(self) -> "ProgressBar":
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        if self._display:
+            self._display.stop()
+
+    def __call__(self, done: int) -> None:
+        if not self._shown:
+            return
+        now = monotonic()
+        if self._samples and now - self._samples[-1][0] < _REDRAW_SECONDS:
+            return
+        self._samples.append((now, done))
+        then, done_then = self._samples[0]
+        if now >= self._quiet_until and done_then < done < self._total:
+            display = self._display or self._start()
+            text = describe(done, self._total, done - done_then, now - then)
+            task = display.task_ids[0]
+            display.update(task, completed=done / self._total, description=text, refresh=True)
+
+    def _start(self) -> "Progress":
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TaskProgressColumn
+
+        self._display = Progress(
+            BarColumn(bar_width=16),
+            TaskProgressColumn(),
+            "{task.description}",
+            console=Console(stderr=True),
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._display.add_task("", total=1)
+        self._display.start()
+        return self._display
+
+
+def describe(done: int, total: int, recent: int, seconds: float) -> str:
+    """Where a run is, given that `recent` generations took the last `seconds`."""
+    # Integers throughout, since the counts can be too large for a float.
+    milliseconds = max(1, round(1000 * seconds))
+    per_second = 1000 * recent // milliseconds
+    rate = brief(per_second) if per_second >= 10 else f"{recent / seconds:.2g}"
+    left = (total - done) * milliseconds // (1000 * recent)
+    return f"generation {brief(done)}, {rate}/s, {_duration(left)} left"
+
+
+def _duration(seconds: int) -> str:
+    if seconds >= 2 * _YEAR:
+        return f"{brief(seconds // _YEAR)} years"
+    if seconds >= 2 * _DAY:
+        return f"{seconds // _DAY} days"
+    return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"

@@ -1,0 +1,54 @@
+"""Stream the report of some studies, which both `run` and `study` do."""
+
+import sys
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+
+from lifewright.cli.console import STANDARD_STREAM, emit, input_lines, is_terminal
+from lifewright.cli.flags import Job
+from lifewright.cli.progress import ProgressBar
+from lifewright.formats import report
+from lifewright.formats.board import Board
+from lifewright.formats.compare import ReportCheck
+from lifewright.formats.study import Study
+from lifewright.model.errors import InputError
+from lifewright.system.files import same_file
+
+
+def write_report(job: Job, studies: Sequence[Study | Board], *, only_check: bool = False) -> bool:
+    """Write the report, one generation at a time. False if it is not what `--expect` has."""
+    if same_file("/dev/stdin" if job.source == STANDARD_STREAM else job.source, job.output):
+        raise InputError(
+            f"{job.output}: the report would overwrite its input; name another with -o"
+        )
+    style = report.style_for(job.symbols)
+    counts = [study.steps if job.generations is None else job.generations for study in studies]
+    scrolls_past = job.output == STANDARD_STREAM and is_terminal(sys.stdout) and not only_check
+
+    with ExitStack() as stack:
+        progress = stack.enter_context(ProgressBar(sum(counts), wanted=not scrolls_past))
+        frames, check = _frames(job, studies, counts, progress), None
+        if job.expect is not None:
+            check = ReportCheck(
+                stack.enter_context(input_lines(job.expect, job.read_options)), style
+            )
+            frames = check.watch(frames)
+        if only_check:
+            deque(frames, maxlen=0)
+        else:
+            emit(job.output, report.write(frames, style))
+    return check is None or job.judge(check.difference)
+
+
+def _frames(
+    job: Job, studies: Sequence[Study | Board], counts: list[int], progress: ProgressBar
+) -> Iterator[report.Frame]:
+    done = 0
+    for number, (study, count) in enumerate(zip(studies, counts, strict=True), 1):
+        universe = job.universe(study.world)
+        for generation in range(count + 1):
+            universe.advance(min(generation, 1))
+            yield report.Frame(number, generation, universe.pattern._world.rows())
+            progress(done + generation)
+        done += count

@@ -1,0 +1,1 @@
+"""The algorithms that advance a world, all behind `protocol.Engine`."""

@@ -1,0 +1,58 @@
+"""Find out that a finite grid has begun to repeat, while looking at few of its generations.
+
+A look costs far more than a step, so the search goes in rounds of baby steps and giant steps:
+
+    generation   0 1 2 3 . . . 7 . . . 11 . . . 15 . . . 19        looks = stride = 4
+
+Any period up to looks * stride separates some baby step from some giant step, provided that
+looks == stride. With fewer looks, a round still finds the periods that divide the stride, which
+are the common ones. Each round is twice as long as the last: it doubles the looks if they have
+been cheap, and the stride if not. A matching hash only proposes a period; equal cells prove it.
+"""
+
+from collections.abc import Callable
+from itertools import chain, repeat
+from time import perf_counter
+
+# Nearly all ash has a period that divides this.
+_FIRST_STRIDE = 120
+_SHARE_OF_TIME_LOOKING = 0.02
+# Looks are free while they are too short for anyone to notice.
+_NEGLIGIBLE_SECONDS = 0.001
+_MAX_LOOKS = 1 << 15
+
+
+def find_period(
+    run: Callable[[int], None], look: Callable[[], bytes], generations: int
+) -> int | None:
+    """Run part of `generations`, and return a number after which the current state recurs.
+
+    `run(n)` advances by n, and `look()` returns the state. The result is None if the end comes so
+    near that a repeat would save nothing.
+    """
+    looks, stride = 1, _FIRST_STRIDE
+    while True:
+        left_when_seen: dict[int, int] = {}
+        round_start, seconds_looking = perf_counter(), 0.0
+        for gap in chain([stride], repeat(1, looks - 1), repeat(stride, looks)):
+            if generations < 4 * stride:
+                return None
+            run(gap)
+            generations -= gap
+            look_start = perf_counter()
+            fingerprint = hash(look())
+            seconds_looking += perf_counter() - look_start
+
+            period = left_when_seen.setdefault(fingerprint, generations) - generations
+            if period and generations >= 2 * period:
+                state = look()
+                run(period)
+                generations -= period
+                if look() == state:
+                    return period
+
+        allowed = _NEGLIGIBLE_SECONDS + _SHARE_OF_TIME_LOOKING * (perf_counter() - round_start)
+        if seconds_looking < allowed and 2 * looks <= min(stride, _MAX_LOOKS):
+            looks *= 2
+        else:
+            stride *= 2

@@ -1,0 +1,28 @@
+"""The dense engine: compiled vector code for busy finite grids.
+
+**No shifts.** A row is cut into eight runs of `span` cells, and run b is stored in bit b of `span`
+consecutive bytes. A cell's west and east neighbours are then the same bit of the bytes beside it,
+so three loads, one byte apart, line up the neighbours of a whole vector of cells.
+
+    byte       -1  |   0       1     ...   span-1   |  span
+    bit 0     last |   0       1     ...   span-1   |  span
+    bit 1   span-1 |  span   span+1  ...  2*span-1  | 2*span
+     ...     ghost |             cells              |  ghost
+
+The ghost byte at each end repeats the end of the neighbouring run. The cell after the last one is
+a ghost too: dead in a box, a copy of the first in a torus. Cells past it hold junk, which cannot
+reach the grid because the ghosts are written afresh in every generation.
+
+**Several generations per pass.** The grid is cut into bands of whole rows, each with a halo: a copy
+of its neighbours' nearest rows. The halo loses one valid row per generation, so k rows buy k
+generations in which the band needs nothing from outside, and bands can run on separate threads.
+
+**Cache-sized blocks.** A pass takes one block of rows through all k generations before it touches
+the next. The block moves up a row per generation, so that all it reads is already computed:
+
+    generation 1      [ block 1 ][ block 2 ][ block 3 ]
+    generation 2     [ block 1 ][ block 2 ][ block 3 ]        rows ->
+    generation 3    [ block 1 ][ block 2 ][ block 3 ]
+
+A board larger than the cache therefore travels from memory once per pass, not once per generation.
+"""

@@ -1,0 +1,189 @@
+"""The Python side of the dense engine: it owns the bands, exchanges halos and runs the threads."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
+from lifewright.engines.dense.plan import Plan
+from lifewright.engines.protocol import Engine
+from lifewright.model.cells import Cells, PackedRows, join_blocks, row_bytes, rows_per_block
+from lifewright.model.grid import Grid
+from lifewright.model.rule import Rule
+from lifewright.model.world import World
+from lifewright.native import loader
+from lifewright.native.memory import PAGE, Buffer
+from lifewright.native.recipe import Recipe
+from lifewright.system.interrupts import uninterrupted
+from lifewright.system.limits import Limits
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+# Cell updates in one native call when a lone band runs many passes: about 0.01 s.
+_UPDATES_PER_CALL = 1 << 30
+# Below this many updates in a band's pass, starting threads costs more than it saves.
+_UPDATES_WORTH_A_THREAD = 1 << 24
+
+
+class _Band(NamedTuple):
+    """Consecutive rows of the grid, between two margins."""
+
+    buffer: Buffer
+    top: int
+    height: int
+
+
+class _Task(NamedTuple):
+    """Passes that a band has still to run."""
+
+    band: _Band
+    depth: int
+    passes: int
+
+
+class DenseEngine(Engine):
+    NAME = "dense"
+
+    def __init__(self, world: World, limits: Limits) -> None:
+        super().__init__(world, limits)
+        self._kernel = loader.load(self.recipe(self.rule))
+        self._layout = Layout.of(self.grid.width, self.grid.wraps, self._kernel.vector_bytes)
+        self._plan = plan = Plan.of(self.grid, limits.threads)
+        self._bands = [
+            _Band(Buffer(self._layout.size(plan.buffer_rows)), top, bottom - top)
+            for top, bottom in pairwise(map(plan.top_of, range(plan.bands + 1)))
+        ]
+        # A pass counts as done once it is listed here. After Ctrl-C, the next call finishes it.
+        self._unfinished: list[_Task] = []
+        self._pool: Executor | None = None
+        self._load(world.rows())
+
+    @staticmethod
+    def recipe(rule: Rule) -> Recipe:
+        """The kernel that this engine needs for a rule."""
+        return Recipe("lifewright.engines.dense.kernel", str(rule))
+
+    @classmethod
+    def memory_needed(cls, grid: Grid, threads: int) -> int:
+        plan = Plan.of(grid, threads)
+        band = Layout.of(grid.width, grid.wraps, WIDEST_VECTOR_BYTES).size(plan.buffer_rows)
+        return (plan.bands + plan.threads) * band + 2 * row_bytes(grid.width) * grid.height
+
+    def advance(self, generations: int, seconds: float) -> None:
+        try:
+            super().advance(generations, seconds)
+        finally:
+            self._stop_threads()
+
+    def _advance_some(self, most: int) -> None:
+        self._finish()
+        depth, passes = min(most, self._plan.depth), 1
+        if len(self._bands) == 1:
+            updates = depth * 8 * self._layout.pitch * self._plan.buffer_rows
+            passes = max(1, min(most // depth, _UPDATES_PER_CALL // updates))
+        else:
+            self._exchange_halos(depth)
+        self._unfinished = [_Task(band, depth, passes) for band in self._bands]
+        self.generation += depth * passes
+        self._finish()
+
+    def _exchange_halos(self, depth: int) -> None:
+        ring = [*self._bands, self._bands[0]] if self.grid.wraps else self._bands
+        for upper, lower in pairwise(ring):
+            self._rows(lower, -depth, depth)[:] = self._rows(upper, upper.height - depth, depth)
+            self._rows(upper, upper.height, depth)[:] = self._rows(lower, 0, depth)
+
+    def _finish(self) -> None:
+        while self._unfinished:
+            with uninterrupted():
+                task, *others = self._unfinished[: self._plan.threads]
+                if task.depth * task.band.height * self.grid.width < _UPDATES_WORTH_A_THREAD:
+                    others = []
+                spare, *other_spares = self._spares
+                helpers = [
+                    self._threads().submit(self._run, *work)
+                    for work in zip(others, other_spares, strict=False)
+                ]
+                self._run(task, spare)
+                for helper in helpers:
+                    helper.result()
+                del self._unfinished[: 1 + len(others)]
+
+    def _run(self, task: _Task, spare: Buffer) -> None:
+        band, depth, passes = task
+        wraps = self.grid.wraps
+        above = depth if wraps or band is not self._bands[0] else 0
+        below = depth if wraps or band is not self._bands[-1] else 0
+        is_whole_torus = wraps and len(self._bands) == 1
+        rows, spare_rows = band.buffer.address + self._offset(0), spare.address + self._offset(0)
+        self._kernel.advance(
+            rows,
+            spare_rows,
+            band.height,
+            above,
+            below,
+            depth,
+            passes,
+            is_whole_torus,
+            *self._layout,
+        )
+
+    @cached_property
+    def _spares(self) -> list[Buffer]:
+        size = self._layout.size(self._plan.buffer_rows)
+        return [Buffer(size, phase=PAGE // 2) for _ in range(self._plan.threads)]
+
+    def _threads(self) -> "Executor":
+        if self._pool is None:
+            from concurrent.futures import ThreadPoolExecutor
+
+            self._pool = ThreadPoolExecutor(self._plan.threads - 1, "lifewright")
+        return self._pool
+
+    def _stop_threads(self) -> None:
+        # No thread outlives a call, so an engine at rest is safe to fork or to forget.
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown()
+
+    def _load(self, rows: PackedRows) -> None:
+        staging = self._staging()
+        for address, top, count in self._blocks():
+            block = rows.data[top * rows.stride : (top + count) * rows.stride]
+            staging.view[: len(block)] = block
+            self._kernel.interleave(address, staging.address, count, *self._layout)
+
+    def cells(self) -> Cells:
+        self._finish()
+        self._stop_threads()
+        staging = self._staging()
+        width, span, pitch, _ = self._layout
+
+        def packed_blocks() -> Iterator[memoryview]:
+            for address, _, count in self._blocks():
+                self._kernel.pack(address, staging.address, count, width, span, pitch)
+                yield staging.view[: count * row_bytes(width)]
+
+        return PackedRows(self.grid.box, join_blocks(packed_blocks()))
+
+    def _staging(self) -> Buffer:
+        """Room for a block of packed rows, and for the kernels to run past the end of the last."""
+        width = self.grid.width
+        count = min(rows_per_block(width), self.grid.height)
+        return Buffer(count * row_bytes(width) + self._layout.span)
+
+    def _blocks(self) -> Iterator[tuple[int, int, int]]:
+        """The address, first grid row and number of rows of each block, from the top."""
+        size = rows_per_block(self.grid.width)
+        for buffer, top, height in self._bands:
+            for row in range(0, height, size):
+                yield buffer.address + self._offset(row), top + row, min(size, height - row)
+
+    def _rows(self, band: _Band, first: int, count: int) -> memoryview:
+        """Rows of a band, from the ghost byte that comes before the first."""
+        return band.buffer.view[self._offset(first) - 1 : self._offset(first + count) - 1]
+
+    def _offset(self, row: int) -> int:
+        return self._layout.offset(self._plan.margin + row)

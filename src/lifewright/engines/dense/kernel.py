@@ -1,0 +1,72 @@
+"""Kernel source: the entry points that the dense engine calls."""
+
+from lifewright.engines.dense.layout import Layout
+from lifewright.engines.dense.stepping import copy_rows, run_pass, write_ghosts
+from lifewright.native.operations import (
+    VECTOR_BYTES,
+    collect_bits,
+    entry,
+    load_byte,
+    load_vector,
+    spread_bits,
+    store_byte,
+    store_vector,
+    zero_vector,
+)
+
+
+@entry
+def interleave(
+    rows: int, packed: int, count: int, width: int, span: int, pitch: int, wraps: int
+) -> None:
+    """Fill rows from packed ones. Reads `span` bytes of each packed row, even past its end."""
+    stride = (width + 7) >> 3
+    for y in range(count):
+        for column in range(span // VECTOR_BYTES):
+            byte = column * VECTOR_BYTES
+            vector = zero_vector()
+            for run in range(8):
+                vector = spread_bits(
+                    vector, 1 << run, packed, y * stride + (run * span + byte >> 3)
+                )
+            store_vector(rows, y * pitch + byte, vector)
+    write_ghosts(rows, count, Layout(width, span, pitch, wraps))
+
+
+@entry
+def pack(rows: int, packed: int, count: int, width: int, span: int, pitch: int) -> None:
+    """The reverse. Writes `span` bytes of each packed row; the next row overwrites the excess."""
+    stride = (width + 7) >> 3
+    cells_in_last_byte = 0xFF >> (-width & 7)
+    for y in range(count):
+        for column in range(span // VECTOR_BYTES):
+            byte = column * VECTOR_BYTES
+            vector = load_vector(rows, y * pitch + byte)
+            for run in range(8):
+                collect_bits(vector, 1 << run, packed, y * stride + (run * span + byte >> 3))
+        last_byte = (y + 1) * stride - 1
+        store_byte(packed, last_byte, load_byte(packed, last_byte) & cells_in_last_byte)
+
+
+@entry
+def advance(
+    rows: int,
+    spare: int,
+    count: int,
+    above: int,
+    below: int,
+    depth: int,
+    passes: int,
+    is_whole_torus: int,
+    width: int,
+    span: int,
+    pitch: int,
+    wraps: int,
+) -> None:
+    """Run passes over a band. Only a band that is the whole grid can run more than one."""
+    layout = Layout(width, span, pitch, wraps)
+    for _ in range(passes):
+        if is_whole_torus:
+            copy_rows(rows - depth * pitch, rows + (count - depth) * pitch, depth, layout)
+            copy_rows(rows + count * pitch, rows, depth, layout)
+        run_pass(rows, spare, count, above, below, depth, layout)

@@ -1,0 +1,30 @@
+"""Where the cells of a row lie in memory. Python and the kernels share this description."""
+
+from typing import NamedTuple
+
+from lifewright.model.cells import row_bytes
+
+WIDEST_VECTOR_BYTES = 64
+
+
+class Layout(NamedTuple):
+    """The rows of one grid, for one width of vector."""
+
+    width: int  # Cells in a row.
+    span: int  # Bytes of cells in a row: a whole number of vectors.
+    pitch: int  # Bytes from one row to the next.
+    wraps: int  # 1 on a torus, 0 in a box.
+
+    @classmethod
+    def of(cls, width: int, wraps: bool, vector_bytes: int) -> "Layout":
+        """Rows are a vector apart, which keeps them aligned and leaves room for the ghost bytes."""
+        span = -(-row_bytes(width) // vector_bytes) * vector_bytes
+        return cls(width, span, span + vector_bytes, int(wraps))
+
+    def size(self, rows: int) -> int:
+        """The bytes that hold `rows` rows, with a margin before the first for its ghost."""
+        return WIDEST_VECTOR_BYTES + rows * self.pitch
+
+    def offset(self, row: int) -> int:
+        """Where a row's first cell is within those bytes."""
+        return WIDEST_VECTOR_BYTES + row * self.pitch

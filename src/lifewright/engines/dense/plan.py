@@ -1,0 +1,56 @@
+"""How a grid is cut into bands, and how many generations a pass takes."""
+
+from typing import NamedTuple
+
+from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
+from lifewright.model.grid import Grid
+
+# Waking a thread takes about 0.1 ms, in which a core updates 2^23 cells.
+MIN_THREAD_CELLS = 1 << 19
+MIN_BAND_ROWS = 64
+# With MAX_DEPTH, this keeps one native call to a few hundredths of a second.
+MAX_BAND_CELLS = 1 << 25
+
+# A halo of k rows adds k rows of work to each generation on average, so these shares cost 1.6% and
+# 3%. Bands that exchange halos through Python get the deeper one, to meet half as often.
+ROWS_PER_HALO_ROW_ALONE = 64
+ROWS_PER_HALO_ROW_SHARED = 32
+MIN_DEPTH = 4
+MAX_DEPTH = 64
+
+
+class Plan(NamedTuple):
+    """Bands of near-equal height, run `threads` at a time, `depth` generations to a pass."""
+
+    height: int
+    bands: int
+    threads: int
+    depth: int
+
+    @classmethod
+    def of(cls, grid: Grid, threads: int) -> "Plan":
+        """The plan for a grid on at most `threads` threads."""
+        height = grid.height
+        threads = max(1, min(threads, grid.area // MIN_THREAD_CELLS, height // MIN_BAND_ROWS))
+        row_cells = 8 * Layout.of(grid.width, grid.wraps, WIDEST_VECTOR_BYTES).span
+        tallest = max(MIN_BAND_ROWS, MAX_BAND_CELLS // row_cells)
+        bands = threads * -(-height // (tallest * threads))
+        shortest = height // bands
+        share = ROWS_PER_HALO_ROW_ALONE if bands == 1 else ROWS_PER_HALO_ROW_SHARED
+        # An even depth ends a pass in the buffer where it began. A halo comes from one neighbour.
+        depth = min(max(shortest // share & ~1, MIN_DEPTH), MAX_DEPTH, shortest)
+        return cls(height, bands, threads, depth)
+
+    def top_of(self, band: int) -> int:
+        """The first row of a band."""
+        return band * self.height // self.bands
+
+    @property
+    def margin(self) -> int:
+        """The rows kept at each end of a band: its halo, and a dead row beyond."""
+        return self.depth + 1
+
+    @property
+    def buffer_rows(self) -> int:
+        """The rows that the tallest band takes with its margins."""
+        return -(-self.height // self.bands) + 2 * self.margin

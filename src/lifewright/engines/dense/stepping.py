@@ -1,0 +1,134 @@
+"""Kernel source: advance interleaved rows. The package's docstring explains the method."""
+
+from typing import Any
+
+from lifewright.engines.dense.layout import Layout
+from lifewright.native.operations import (
+    VECTOR_BYTES,
+    clear_bytes,
+    copy_bytes,
+    load_byte,
+    load_vector,
+    next_cells,
+    step,
+    store_byte,
+    store_vector,
+    summarise_row,
+)
+
+# A block and its twin in the spare buffer fit in a 32 KiB L1 cache if the rows are short; 64 KiB
+# blocks measured 10% slower. Long rows live in L2, where 24 rows were enough to hide the two extra
+# row summaries that each column costs (8 rows: 5% slower; 64 rows: no faster).
+BLOCK_BYTES = 12 << 10
+MIN_BLOCK_ROWS = 24
+
+
+@step
+def write_ghosts(rows: int, count: int, layout: Layout) -> None:
+    """Give the cells at the ends of each run their neighbours, in `count` rows.
+
+    When a row is only a vector or two this is a fair part of the work, so each case has a loop of
+    its own with nothing to spare.
+    """
+    width, span, pitch, wraps = layout
+    last_byte, last_bit = (width - 1) % span, (width - 1) // span
+    # If the runs are full there is no cell after the last: after_bit is 8 and changes nothing.
+    after_byte, after_bit = width % span, width // span
+    not_after = ~(1 << after_bit)
+    if not wraps:
+        for y in range(count):
+            row = rows + y * pitch
+            store_byte(row, after_byte, load_byte(row, after_byte) & not_after)
+            store_byte(row, -1, load_byte(row, span - 1) << 1)
+            store_byte(row, span, load_byte(row, 0) >> 1)
+    elif width == 8 * span:
+        for y in range(count):
+            row = rows + y * pitch
+            first, last = load_byte(row, 0), load_byte(row, span - 1)
+            store_byte(row, -1, last << 1 | last >> 7)
+            store_byte(row, span, first >> 1 | first << 7)
+    else:
+        for y in range(count):
+            row = rows + y * pitch
+            first, last = load_byte(row, 0) & 1, load_byte(row, last_byte) >> last_bit & 1
+            store_byte(row, after_byte, load_byte(row, after_byte) & not_after | first << after_bit)
+            store_byte(row, -1, load_byte(row, span - 1) << 1 | last)
+            store_byte(row, span, load_byte(row, 0) >> 1)
+
+
+@step
+def summarise(column: int, offset: int) -> Any:
+    """One vector of a row, with its neighbours to the west and east, through the first stage."""
+    west, east = load_vector(column, offset - 1), load_vector(column, offset + 1)
+    return summarise_row(west, load_vector(column, offset), east)
+
+
+@step
+def step_column(source: int, target: int, count: int, pitch: int) -> None:
+    """Walk down `count` rows, one vector wide, summarising each row once."""
+    above, _ = summarise(source, -pitch)
+    outer, inner = summarise(source, 0)
+    offset = 0
+    # Two rows a turn let the summaries trade places without being copied between registers.
+    for _pair in range(count >> 1):
+        second_outer, second_inner = summarise(source, offset + pitch)
+        store_vector(target, offset, next_cells(above, inner, second_outer))
+        third_outer, inner = summarise(source, offset + 2 * pitch)
+        store_vector(target, offset + pitch, next_cells(outer, second_inner, third_outer))
+        above, outer = second_outer, third_outer
+        offset += 2 * pitch
+    if count & 1:
+        below, _ = summarise(source, offset + pitch)
+        store_vector(target, offset, next_cells(above, inner, below))
+
+
+@step
+def step_rows(source: int, target: int, count: int, layout: Layout) -> None:
+    """One generation of `count` rows. The rows before and after them are read too."""
+    for column in range(layout.span // VECTOR_BYTES):
+        offset = column * VECTOR_BYTES
+        step_column(source + offset, target + offset, count, layout.pitch)
+    write_ghosts(target, count, layout)
+
+
+@step
+def clear_row(row: int, layout: Layout) -> None:
+    """Make a row dead, ghosts and all."""
+    clear_bytes(row - 1, layout.span + 2)
+
+
+@step
+def copy_rows(target: int, source: int, count: int, layout: Layout) -> None:
+    """Copy rows with their ghosts."""
+    copy_bytes(target - 1, source - 1, count * layout.pitch)
+
+
+@step
+def run_pass(
+    rows: int, spare: int, count: int, above: int, below: int, depth: int, layout: Layout
+) -> None:
+    """Advance `count` rows by `depth` generations, using `spare` for the odd ones.
+
+    `above` and `below` say how many rows exist past each end: `depth`, or fewer if the dead border
+    of a box comes first. Both buffers have room for one row beyond those.
+    """
+    pitch = layout.pitch
+    top, bottom = -above, count + below
+    for buffer in rows, spare:
+        clear_row(buffer + (top - 1) * pitch, layout)
+        clear_row(buffer + bottom * pitch, layout)
+
+    block = max(MIN_BLOCK_ROWS, BLOCK_BYTES // pitch & ~1)
+    start = top
+    while start < bottom + depth - 1:
+        source, target = rows, spare
+        for generation in range(depth):
+            still_needed = depth - 1 - generation  # Halo rows that later generations will read.
+            first = max(start - generation, top, -still_needed)
+            end = min(start - generation + block, bottom, count + still_needed)
+            if first < end:
+                step_rows(source + first * pitch, target + first * pitch, end - first, layout)
+            source, target = target, source
+        start += block
+    if depth & 1:
+        copy_rows(rows, spare, count, layout)

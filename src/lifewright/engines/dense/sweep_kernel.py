@@ -1,0 +1,114 @@
+"""Kernel source: carry strips of an array through the dense stepper and back.
+
+    array  --gather-->  strip with halos  --run_pass-->  strip  --scatter-->  array
+
+A strip's upper halo has already been overwritten in the array, so the old rows around each seam
+are saved for the next strip. On a torus the first rows are saved for the last strip as well.
+"""
+
+from lifewright.engines.dense.layout import Layout
+from lifewright.engines.dense.stepping import copy_rows, run_pass, write_ghosts
+from lifewright.native.operations import (
+    ITEM_BYTES,
+    clear_bytes,
+    entry,
+    item_equals,
+    load_byte,
+    step,
+    store_byte,
+    store_item,
+)
+
+
+@step
+def gather_run(row: int, items: int, item_step: int, count: int, one: int, marker: int) -> None:
+    """Set the bit `marker` in the bytes of a row whose items are alive."""
+    for x in range(count):
+        bit = marker if item_equals(items, x * item_step, one) else 0
+        store_byte(row, x, load_byte(row, x) | bit)
+
+
+@step
+def scatter_run(row: int, items: int, item_step: int, count: int, one: int, marker: int) -> bool:
+    """The reverse. Says whether any item changed."""
+    changed = False
+    for x in range(count):
+        alive = load_byte(row, x) & marker != 0
+        changed |= alive != item_equals(items, x * item_step, one)
+        store_item(items, x * item_step, one if alive else 0)
+    return changed
+
+
+@step
+def gather(row: int, items: int, item_step: int, one: int, layout: Layout) -> None:
+    """Interleave a row of the array."""
+    clear_bytes(row, layout.span)
+    for run in range(8):
+        start = items + run * layout.span * item_step
+        count = min(layout.span, layout.width - run * layout.span)
+        # The same call twice: a step that is known at compile time becomes vector code.
+        if item_step == ITEM_BYTES:
+            gather_run(row, start, ITEM_BYTES, count, one, 1 << run)
+        else:
+            gather_run(row, start, item_step, count, one, 1 << run)
+    write_ghosts(row, 1, layout)
+
+
+@step
+def scatter(row: int, items: int, item_step: int, one: int, layout: Layout) -> bool:
+    """The reverse. Says whether any item changed."""
+    changed = False
+    for run in range(8):
+        start = items + run * layout.span * item_step
+        count = min(layout.span, layout.width - run * layout.span)
+        if item_step == ITEM_BYTES:
+            changed |= scatter_run(row, start, ITEM_BYTES, count, one, 1 << run)
+        else:
+            changed |= scatter_run(row, start, item_step, count, one, 1 << run)
+    return changed
+
+
+@entry
+def sweep(
+    array: int,
+    height: int,
+    row_step: int,
+    item_step: int,
+    one: int,
+    strip: int,
+    spare: int,
+    saved: int,
+    strip_rows: int,
+    depth: int,
+    width: int,
+    span: int,
+    pitch: int,
+    wraps: int,
+) -> int:
+    """Advance the array by `depth` generations. `one` is the bit pattern of a live item."""
+    layout = Layout(width, span, pitch, wraps)
+    seam, first_rows = saved, saved + 2 * depth * pitch
+    for y in range(depth * wraps):
+        gather(first_rows + y * pitch, array + y % height * row_step, item_step, one, layout)
+
+    changed, top = False, 0
+    while top < height:
+        count = min(strip_rows, height - top)
+        above = depth if wraps else min(depth, top)
+        below = depth if wraps else min(depth, height - top - count)
+        if top:
+            copy_rows(strip - depth * pitch, seam, 2 * depth, layout)
+        for y in range(depth if top else -above, count + below):
+            if top + y < height:
+                items = array + (top + y) % height * row_step
+                gather(strip + y * pitch, items, item_step, one, layout)
+            else:
+                copy_rows(strip + y * pitch, first_rows + (top + y - height) * pitch, 1, layout)
+        copy_rows(seam, strip + (count - depth) * pitch, 2 * depth, layout)
+
+        run_pass(strip, spare, count, above, below, depth, layout)
+        for y in range(count):
+            items = array + (top + y) * row_step
+            changed |= scatter(strip + y * pitch, items, item_step, one, layout)
+        top += count
+    return int(changed)

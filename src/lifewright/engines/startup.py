@@ -1,0 +1,53 @@
+"""Decide when a compiled kernel repays the time that it takes to get.
+
+Work done in plain Python is added up over the whole process, so a loop of many small calls moves
+to the kernel just as one large call does.
+"""
+
+import warnings
+from collections import defaultdict
+from functools import cache
+
+from lifewright.model.errors import CompileError, LifeWarning
+from lifewright.native import loader
+from lifewright.native.recipe import Recipe
+
+# Setting up buffers and calling a kernel that is already loaded.
+CALL_SECONDS = 1e-4
+# Importing llvmlite and linking cached code.
+LOAD_SECONDS = 0.12
+# Compiling takes 2 to 3 s. Only half is charged to this job, since every later one gains.
+COMPILE_SECONDS = 1.2
+
+_seconds_in_python: defaultdict[Recipe, float] = defaultdict(float)
+
+
+def duration(generations: int, seconds_each: float) -> float:
+    """How long some generations take, even if they are too many to make a float."""
+    return min(generations, 10**30) * seconds_each
+
+
+def charge(recipe: Recipe, seconds: float) -> None:
+    """Record work that was done without the kernel."""
+    _seconds_in_python[recipe] += seconds
+
+
+def kernel_pays(recipe: Recipe, seconds_ahead: float) -> bool:
+    """Whether to use the kernel for work that would take Python this long. If so, it is loaded."""
+    if seconds_ahead < CALL_SECONDS:
+        return False
+    if loader.is_loaded(recipe):
+        return True
+    seconds = _seconds_in_python[recipe] + seconds_ahead
+    return seconds > LOAD_SECONDS and _loads(recipe, may_compile=seconds > COMPILE_SECONDS)
+
+
+@cache
+def _loads(recipe: Recipe, may_compile: bool) -> bool:
+    try:
+        if may_compile or loader.is_cached(recipe):
+            loader.load(recipe)
+    except CompileError as error:
+        if may_compile:
+            warnings.warn(f"{error}; running slower without it", LifeWarning, stacklevel=1)
+    return loader.is_loaded(recipe)

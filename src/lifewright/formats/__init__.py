@@ -1,0 +1,1 @@
+"""One module a file format. `catalog` picks among them; nothing here runs a pattern."""

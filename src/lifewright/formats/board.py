@@ -1,0 +1,104 @@
+"""The judge's board: `rows cols steps`, then rows of `.` and `X`. The first line is optional."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lifewright.formats.fields import fields_of, integers_of, is_numeric, wrong_line
+from lifewright.formats.lines import Line, Lines
+from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
+from lifewright.formats.rows_in import RowCollector, RowSyntax, admit
+from lifewright.formats.rows_out import RowStyle, render
+from lifewright.formats.titles import first_data_line
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import brief, digits
+from lifewright.model.world import World
+
+ALIVE, DEAD = "X", "."
+
+_HEADER = "a header of three whole numbers, 'rows cols steps'"
+_OTHER_PROGRAMS_CELLS = "#*Oo10-_@"
+
+
+class Board(NamedTuple):
+    """One grid of cells, with the number of generations that its file asks for."""
+
+    world: World
+    steps: int = 1
+
+
+def spellings(symbols: Symbols) -> tuple[str, str]:
+    """The characters that are read as alive and as dead: a letter counts in either case."""
+
+    def cases(symbol: str, other: str) -> str:
+        swapped = symbol.swapcase()
+        return symbol + swapped if len(swapped) == 1 and swapped not in (symbol, other) else symbol
+
+    alive, dead = symbols.or_else(ALIVE, DEAD)
+    return cases(alive, dead), cases(dead, alive)
+
+
+def read(lines: Lines, options: ReadOptions) -> Board:
+    """Read a board, with or without its header."""
+    alive, dead = spellings(options.symbols)
+    first = first_data_line(lines, alive + dead)
+    size, steps = None, 1
+    if _is_header(first, lines.peek(1), alive + dead):
+        lines.take()
+        height, width, steps = _read_header(lines, first)
+        admit(lines, first.number, options, width, height)
+        size = width, height
+    rows = RowCollector(lines, options, size)
+    rows.add_lines(_syntax(lines, alive, dead, options.symbols.padding))
+    return Board(World.boxed(rows.finish()), steps)
+
+
+def _is_header(first: Line, second: Line | None, cells: str) -> bool:
+    fields = fields_of(first.text, most=3)
+    if not fields or not is_numeric(fields[0]):
+        return False
+    if "".join(fields_of(first.text)).strip(cells):
+        return len(fields) > 1
+    # The cells are digits, and so is this line. `1 1 1` is a row, unless a lone cell follows.
+    if len(fields) != 3 or second is None:
+        return False
+    return len("".join(fields)) > 3 or len("".join(fields_of(second.text))) != 3
+
+
+def _read_header(lines: Lines, line: Line) -> list[int]:
+    numbers = integers_of(lines, line, _HEADER)
+    if len(numbers) != 3:
+        raise wrong_line(lines, line, _HEADER)
+    for what, number, least in zip(("rows", "cols", "steps"), numbers, (1, 1, 0), strict=True):
+        if number < least:
+            raise lines.error(line.number, f"{what} must be {least} or more, not {brief(number)}")
+    return numbers
+
+
+def _syntax(lines: Lines, alive: str, dead: str, padding: str) -> RowSyntax:
+    meanings = dict.fromkeys(padding, "") | dict.fromkeys(alive, "1") | dict.fromkeys(dead, "0")
+    if dead == ".":
+        meanings.setdefault("\N{HORIZONTAL ELLIPSIS}", "000")  # A word processor's "...".
+    table = str.maketrans({"0": "?", "1": "?"} | meanings)
+
+    def stray_character(line: Line) -> InputError:
+        index, found = next((i, mark) for i, mark in enumerate(line.text) if mark not in meanings)
+        cause = f"expected {quoted(dead[0])} or {quoted(alive[0])}, found {quoted(found)}"
+        if found in _OTHER_PROGRAMS_CELLS:
+            cause += " (--alive and --dead choose other characters)"
+        return lines.error(line.number, cause, column=index + 1)
+
+    def parse(line: Line) -> str:
+        bits = line.text.translate(table)
+        if bits.count("0") + bits.count("1") != len(bits):
+            raise stray_character(line)
+        return bits
+
+    return RowSyntax(parse, alive, dead, padding)
+
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """The rows, after a header if one is asked for."""
+    style = RowStyle(*options.symbols.or_else(ALIVE, DEAD))
+    if options.header:
+        yield f"{world.grid.height} {world.grid.width} {digits(options.steps or 0)}\n".encode()
+    yield from render(world.rows(), style)

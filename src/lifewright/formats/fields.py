@@ -1,0 +1,49 @@
+"""Lines of numbers, as people type them and as spreadsheets save them."""
+
+import re
+
+from lifewright.formats.lines import PADDING, Line, Lines
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import parse_integer
+
+_PADDING_TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
+_BOOLEANS = {"true": "1", "false": "0"}
+
+
+def fields_of(text: str, most: int = -1) -> list[str]:
+    """The pieces between spaces, commas, semicolons and quotes. After `most`, the rest is one."""
+    return text.translate(_PADDING_TO_SPACES).split(maxsplit=most)
+
+
+def is_numeric(field: str) -> bool:
+    """Whether a field is meant as a number, even one that is not allowed."""
+    return bool(re.fullmatch(r"[-+]?(?:\.?[0-9][-+0-9_.^e]*|nan|inf)", field.lower()))
+
+
+def cell_value(field: str) -> str | None:
+    """`"0"` or `"1"` for any spelling of them, such as `1.0`, `1e+00` or `TRUE`. Otherwise None."""
+    try:
+        value = parse_integer(_BOOLEANS.get(field.lower(), field)) if "^" not in field else None
+    except InputError:
+        return None
+    return str(value) if value in (0, 1) else None
+
+
+def integers_of(lines: Lines, line: Line, expected: str) -> list[int]:
+    """The whole numbers on a line. `expected` describes the line for an error message."""
+    integers = []
+    for field in fields_of(line.text):
+        try:
+            integer = parse_integer(field)
+        except InputError as error:
+            raise lines.error(line.number, str(error)) from None
+        if integer is None:
+            cause = f"expected {expected}, found {quoted(field)}"
+            raise lines.error(line.number, cause, column=line.text.rfind(field) + 1)
+        integers.append(integer)
+    return integers
+
+
+def wrong_line(lines: Lines, line: Line, expected: str) -> InputError:
+    """The error for a line that is not the one that was due."""
+    return lines.error(line.number, f"expected {expected}, found {quoted(line.text.strip())}")

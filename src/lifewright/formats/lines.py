@@ -1,0 +1,104 @@
+"""Numbered lines of a stream of text, for readers that say where a mistake is."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lifewright.model.errors import InputError, TooLargeError
+from lifewright.system.limits import Limits
+
+# Python holds a few copies of a line while a reader takes it apart.
+_BYTES_PER_CHARACTER = 4
+_ALWAYS_ALLOWED_CHARACTERS = 1 << 20
+
+# With the no-break spaces that web pages leave behind, and the mark that ends a DOS file.
+SPACES = " \t\f\v\u00a0\u2007\u2009\u202f\u200b\u3000\x1a"
+# What a spreadsheet puts around cells. A line of nothing else is an empty row.
+PADDING = SPACES + ",;\"'"
+
+
+class Line(NamedTuple):
+    """A line without its line end. Numbers count from 1."""
+
+    number: int
+    text: str
+
+
+class Lines:
+    """The lines that hold something, read once, with as much look-ahead as is asked for."""
+
+    def __init__(self, blocks: Iterator[str], name: str, limits: Limits, padding: str) -> None:
+        self.name = name
+        self.last_number = 0  # Of the last line that was handed out.
+        self.characters_read = 0
+        self._blocks, self._limits, self._padding = blocks, limits, padding
+        self._text, self._position, self._lines_passed = "", 0, 0
+        self._ahead: deque[Line] = deque()
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self.take, None)
+
+    def take(self) -> Line | None:
+        """The next line, or None at the end."""
+        line = self._ahead.popleft() if self._ahead else self._read()
+        if line:
+            self.last_number = line.number
+        return line
+
+    def peek(self, index: int = 0) -> Line | None:
+        """A line that is still to come."""
+        while len(self._ahead) <= index and (line := self._read()):
+            self._ahead.append(line)
+        return self._ahead[index] if index < len(self._ahead) else None
+
+    def buffered(self) -> str:
+        """The text that comes next, for a reader that takes many lines at once. May be empty."""
+        if self._ahead:
+            return ""
+        self._find_line_end()
+        return self._text[self._position :]
+
+    def skip(self, count: int, length: int) -> None:
+        """Pass over `count` buffered lines of `length` characters each, line ends included."""
+        self._position += count * length
+        self.last_number = self._lines_passed = self._lines_passed + count
+
+    def error(self, number: int, cause: str, column: int | None = None) -> InputError:
+        """An error that names the file, the line and perhaps the column."""
+        place = number if column is None else f"{number}:{column}"
+        return InputError(f"{self.name}:{place}: {cause}")
+
+    def check_length(self, characters: int, what: str) -> None:
+        """Refuse to hold more text at once than the memory limit allows."""
+        if characters > _ALWAYS_ALLOWED_CHARACTERS:
+            try:
+                self._limits.require(characters * _BYTES_PER_CHARACTER, what)
+            except TooLargeError as error:
+                raise TooLargeError(f"{self.name}:{self._lines_passed + 1}: {error}") from None
+
+    def _read(self) -> Line | None:
+        while (end := self._find_line_end()) is not None:
+            text = self._text[self._position : end]
+            self._position = end + 1
+            self._lines_passed += 1
+            if text.strip(self._padding):
+                return Line(self._lines_passed, text)
+        return None
+
+    def _find_line_end(self) -> int | None:
+        end = self._text.find("\n", self._position)
+        if end >= 0:
+            return end
+        parts = [self._text[self._position :]]
+        length = len(parts[0])
+        for block in self._blocks:
+            parts.append(block)
+            self.characters_read += len(block)
+            if "\n" in block:
+                break
+            length += len(block)
+            self.check_length(length, "a line this long")
+        else:
+            parts.append("\n" if length else "")
+        self._text, self._position = "".join(parts), 0
+        return self._text.find("\n", length) if self._text else None

@@ -1,0 +1,55 @@
+"""The choices that a user can make about reading and writing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lifewright.formats.lines import PADDING
+from lifewright.model.errors import InputError, quoted
+from lifewright.system.limits import Limits
+
+
+class Symbols(NamedTuple):
+    """The characters of a live and a dead cell. None leaves a format its own."""
+
+    alive: str | None = None
+    dead: str | None = None
+
+    def or_else(self, alive: str, dead: str) -> tuple[str, str]:
+        """Both characters, with a format's own where none was chosen."""
+        alive = alive if self.alive is None else self.alive
+        dead = dead if self.dead is None else self.dead
+        for symbol in alive, dead:
+            if not isinstance(symbol, str) or len(symbol) != 1 or not symbol.isprintable():
+                raise InputError(f"a cell must be one printable character, not {quoted(symbol)}")
+        if alive == dead:
+            raise InputError(f"live and dead cells cannot both be {quoted(alive)}")
+        return alive, dead
+
+    @property
+    def are_chosen(self) -> bool:
+        """Whether either differs from "the format's own"."""
+        return self != Symbols()
+
+    @property
+    def padding(self) -> str:
+        """The characters that may stand around cells: not those that are cells themselves."""
+        return "".join(character for character in PADDING if character not in self)
+
+
+class ReadOptions(NamedTuple):
+    """`admit(width, height)` raises an InputError for a size that the caller cannot use.
+
+    Readers call it as soon as a size is known or has grown, and before they allocate for it.
+    """
+
+    limits: Limits
+    admit: Callable[[int, int], None]
+    symbols: Symbols = Symbols()
+
+
+class WriteOptions(NamedTuple):
+    """`steps` is the number of generations that a header or a study asks for."""
+
+    symbols: Symbols = Symbols()
+    header: bool = False
+    steps: int | None = None

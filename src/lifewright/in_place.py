@@ -1,0 +1,176 @@
+"""`step_in_place`: check the caller's board, then sweep over it with no second grid."""
+
+import sys
+from collections.abc import Callable, MutableSequence, Sequence
+from itertools import pairwise
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from lifewright.engines import startup
+from lifewright.engines.dense.sweep import ArraySweep
+from lifewright.engines.sweep import RowSweep, sweep_repeatedly
+from lifewright.model.cells import row_bytes
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.grid import Grid
+from lifewright.model.numbers import as_count, counted
+from lifewright.model.rule import Rule
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
+_FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
+
+
+def step_in_place(
+    board: "Sequence[Any] | NDArray[Any]",
+    generations: int = 1,
+    *,
+    rule: str = "B3/S23",
+    wrap: bool = False,
+) -> None:
+    """Advance nested lists or a NumPy array of 0 and 1 where they are.
+
+    The rows stay the same objects and the cells keep their type. The extra memory is that of a few
+    rows. Outside the board all is dead, unless `wrap` joins opposite edges. An array's leading axes
+    are a batch of boards. A board that is refused has not been changed, and after Ctrl-C each board
+    holds a whole generation.
+
+    Without a second grid only periods of 1, 2, 3 and 6 can be skipped; `step` skips any.
+
+    >>> board = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]]
+    >>> lw.step_in_place(board)
+    >>> board
+    [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]
+    """
+    count, parsed_rule = as_count(generations, "generations"), Rule.parse(rule)
+    if _is_array(board):
+        _step_array(board, count, parsed_rule, wrap)
+    elif width := _checked_width(board):
+        grid = Grid.of_size(width, len(board), wrap)
+        sweep_repeatedly(RowSweep(_Rows(board, width), parsed_rule, grid), count)
+
+
+def _is_array(value: object) -> bool:
+    numpy = sys.modules.get("numpy")  # A caller who has an array has imported NumPy.
+    return numpy is not None and isinstance(value, numpy.ndarray)
+
+
+def _step_array(given: Any, generations: int, rule: Rule, wrap: bool) -> None:
+    import numpy as np
+
+    array = _checked_array(given)
+    if array.size == 0:
+        return
+    *batch, height, width = array.shape
+    grid, recipe = Grid.of_size(width, height, wrap), ArraySweep.recipe(rule, array.itemsize)
+    seconds = RowSweep.seconds_per_generation(grid) * (array.size // grid.area)
+    compiled = array.itemsize in ArraySweep.ITEM_BYTES and startup.kernel_pays(
+        recipe, startup.duration(generations, seconds)
+    )
+    start = perf_counter()
+    for index in np.ndindex(*batch):
+        board = array[index]
+        sweep: Callable[[int], bool] = (
+            ArraySweep(board, rule, wrap) if compiled else RowSweep(_Rows(board, width), rule, grid)
+        )
+        sweep_repeatedly(sweep, generations)
+    if not compiled:
+        startup.charge(recipe, perf_counter() - start)
+
+
+def _checked_array(given: Any) -> "NDArray[Any]":
+    import numpy as np
+
+    from lifewright.model.ndarrays import as_boards
+
+    if given.shape == (0,):  # What numpy.array([]) gives: a board with no rows.
+        given = given.reshape(0, 0)
+    array = as_boards(given)
+    # The array interface, unlike `flags`, counts what numpy.broadcast_arrays returns as read-only.
+    if array.__array_interface__["data"][1]:
+        raise InputError("the array is read-only; lw.step returns a new one")
+    for axis in range(array.ndim):
+        along = array.swapaxes(0, axis)
+        if np.shares_memory(along[:1], along[1:]):
+            raise InputError("cells of the array share memory, so they cannot differ; copy it")
+    return array
+
+
+def _checked_width(board: Any) -> int:
+    """The width of a sequence of rows that can be stepped."""
+    if not isinstance(board, Sequence) or isinstance(board, str | bytes):
+        raise InputError(f"expected a list of rows or a NumPy array, found {quoted(board)}")
+    for y, row in enumerate(board):
+        is_array = _is_array(row) and row.ndim == 1
+        if not (row.flags.writeable if is_array else isinstance(row, MutableSequence)):
+            raise InputError(f"row {y} must be a list that can be changed, not {quoted(row)}")
+        if len(row) != len(board[0]):
+            raise InputError(
+                f"row {y} has {counted(len(row), 'cell')}, but row 0 has {len(board[0])}"
+            )
+        _check_values(y, row)
+    width = len(board[0]) if board else 0
+    if width:
+        _check_rows_are_separate(board)
+    return width
+
+
+def _check_values(y: int, row: Any) -> None:
+    try:
+        if set(row) <= {0, 1}:
+            return
+    except TypeError:  # A value that cannot be hashed is not 0 or 1 either.
+        pass
+    x, value = next((x, v) for x, v in enumerate(row) if not v.__hash__ or v not in (0, 1))
+    raise InputError(f"cells must be 0 or 1, but the one at [{y}][{x}] is {quoted(value)}")
+
+
+def _check_rows_are_separate(board: Any) -> None:
+    def place(row: Any) -> int:
+        return int(row.ctypes.data) if _is_array(row) else id(row)
+
+    for first, second in pairwise(sorted(map(place, board))):
+        if first == second:
+            one, other, *_ = (y for y, row in enumerate(board) if place(row) == first)
+            raise InputError(
+                f"rows {one} and {other} are the same list, as [[0] * width] * height makes them; "
+                "use [[0] * width for _ in range(height)]"
+            )
+
+
+class _Rows:
+    """Checked rows, lists or arrays, read and written as integers."""
+
+    def __init__(self, board: Any, width: int) -> None:
+        self._board, self._width = board, width
+
+    def read(self, y: int) -> int:
+        row = self._board[y]
+        if _is_array(row):
+            import numpy as np
+
+            packed = np.packbits(row.astype(bool, copy=False), bitorder="little")
+            return int.from_bytes(packed.data, "little")
+        try:
+            cells = bytes(iter(row))
+        except TypeError:  # Floats.
+            cells = bytes(map(bool, row))
+        return int(cells.translate(_TO_DIGITS)[::-1], 2)
+
+    def write(self, y: int, cells: int) -> None:
+        row = self._board[y]
+        if _is_array(row):
+            import numpy as np
+
+            packed = np.frombuffer(cells.to_bytes(row_bytes(self._width), "little"), np.uint8)
+            row[:] = np.unpackbits(packed, count=self._width, bitorder="little")
+            return
+        bits = f"{cells:0{self._width}b}"[::-1].encode().translate(_FROM_DIGITS)
+        kind = type(row[0])
+        values = bits if kind is int else map((kind(0), kind(1)).__getitem__, bits)
+        if isinstance(row, list):
+            row[:] = values
+        else:
+            for x, value in enumerate(values):
+                row[x] = value

@@ -1,0 +1,98 @@
+"""Exact counts and memory sizes, read from and written as text."""
+
+import operator
+import re
+from typing import Any
+
+from lifewright.model.errors import InputError, quoted
+
+# Far past any count in use, and still converted to and from decimal within a second.
+MAX_DIGITS = 100_000
+
+_SIZE_UNITS = "KMGTPE"
+# Python refuses to convert between int and str past a limit that can be set as low as this.
+_ALWAYS_CONVERTIBLE_DIGITS = 640
+
+
+def parse_integer(text: str) -> int | None:
+    """The whole number that `text` spells (`-7`, `1_000`, `2.0`, `1e12`, `10^30`), or None."""
+    if len(text) < _ALWAYS_CONVERTIBLE_DIGITS and text.isascii() and text.isdigit():
+        return int(text)
+    text = re.sub(r"(?<=[0-9])_(?=[0-9])", "", text.strip())
+    if power := re.fullmatch(r"([0-9]{1,600}) *(?:\^|\*\*) *([0-9]{1,18})", text):
+        from math import log10
+
+        base, exponent = int(power[1]), int(power[2])
+        _check_digits(text, exponent * log10(max(base, 1)))
+        return int(base**exponent)
+    if not re.fullmatch(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?", text):
+        return None
+    from decimal import Decimal
+
+    number = Decimal(text)
+    _check_digits(text, number.adjusted())
+    return int(number) if number == number.to_integral_value() else None
+
+
+def _check_digits(text: str, digits: float) -> None:
+    if digits > MAX_DIGITS:
+        raise InputError(f"{quoted(text)} has more than {MAX_DIGITS:,} digits")
+
+
+def as_count(value: Any, what: str, *, least: int = 0) -> int:
+    """Check a count that a user gave as an integer, as text, or as a float such as 1e6."""
+    count: int | None
+    if isinstance(value, str):
+        count = parse_integer(value)
+    elif isinstance(value, float):
+        if abs(value) > 2**53:
+            raise InputError(f"{what}: the float {value!r} is not exact; give an int")
+        count = int(value) if value.is_integer() else None
+    else:
+        count = operator.index(value) if hasattr(type(value), "__index__") else None
+    if count is None or count < least:
+        raise InputError(f"{what} must be a whole number, {least} or more, not {quoted(value)}")
+    return count
+
+
+def digits(number: int) -> str:
+    """`str(number)`, free of Python's limit on digits."""
+    if number.bit_length() < 3 * _ALWAYS_CONVERTIBLE_DIGITS:
+        return str(number)
+    from decimal import Decimal
+
+    return str(Decimal(number))
+
+
+def brief(number: int) -> str:
+    """A count for people to read: `1,024`, or `1.0e+30` once the digits stop being useful."""
+    if abs(number) < 10**15:
+        return f"{number:,}"
+    from decimal import Decimal
+
+    return f"{Decimal(number):.1e}"
+
+
+def as_bytes(value: int | str) -> int:
+    """A memory size given in bytes or as `512M`, `1.5G` or `2GiB`. Units are powers of 1024."""
+    if not isinstance(value, str):
+        return as_count(value, "the memory limit", least=1)
+    pattern = rf"([0-9]{{1,30}}(?:\.[0-9]*)?) *(?:([{_SIZE_UNITS}])I?)?B?"
+    if size := re.fullmatch(pattern, value.strip().upper()):
+        unit = 1024 ** (_SIZE_UNITS.index(size[2]) + 1) if size[2] else 1
+        if count := int(float(size[1]) * unit):
+            return count
+    raise InputError(f"expected a memory size such as 512M or 2G, found {quoted(value)}")
+
+
+def brief_size(count: int) -> str:
+    """A number of bytes for people to read."""
+    power = (count.bit_length() - 1) // 10
+    if not 1 <= power <= len(_SIZE_UNITS):
+        return f"{brief(count)} bytes"
+    return f"{count / 1024**power:.1f} {_SIZE_UNITS[power - 1]}iB"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `2 rows`."""
+    return f"{brief(count)} {noun}{'' if count == 1 else 's'}"

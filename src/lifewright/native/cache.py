@@ -1,0 +1,67 @@
+"""Compiled kernels on disk. An entry that is stale, damaged or foreign is never returned.
+
+An entry's name is a digest of everything that shapes the code, and its content is
+
+    SHA-256 of (name, payload)    32 bytes
+    payload                       what the compiler wrote
+"""
+
+import hashlib
+import os
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import llvmlite
+
+from lifewright.native.recipe import Recipe, Target
+from lifewright.system.files import whole_file
+
+_FORMAT_VERSION = 1
+_PACKAGE = Path(__file__).parents[1]
+_CHECKSUM_BYTES = 32
+
+
+def key_for(recipe: Recipe, target: Target) -> str:
+    """The name of the entry for a kernel."""
+    digest = hashlib.sha256(repr((_FORMAT_VERSION, recipe, target, llvmlite.__version__)).encode())
+    kernel_folder = _PACKAGE.parent.joinpath(*recipe.module.split(".")).parent
+    folders = _PACKAGE / "model", _PACKAGE / "native", kernel_folder
+    sources = [source for folder in folders for source in sorted(folder.glob("*.py"))]
+    if (numba := find_spec("numba")) and numba.origin:
+        # Numba's version, without importing it or the slow importlib.metadata.
+        sources += Path(numba.origin).parent.glob("_version.py")
+    for source in sources:
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:32]
+
+
+def fetch(key: str) -> bytes | None:
+    """The payload stored under a key, if it is there and whole."""
+    try:
+        entry = _path(key).read_bytes()
+    except OSError:
+        return None
+    checksum, payload = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
+    return payload if checksum == _checksum(key, payload) else None
+
+
+def store(key: str, payload: bytes) -> None:
+    """Keep a payload if the folder can be written. If not, the next process compiles again."""
+    with suppress(OSError):
+        _path(key).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with whole_file(str(_path(key))) as file:
+            file.write(_checksum(key, payload) + payload)
+
+
+def _checksum(key: str, payload: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + payload).digest()
+
+
+def _path(key: str) -> Path:
+    folder = os.environ.get("LIFEWRIGHT_CACHE_DIR")
+    if not folder:
+        import platformdirs
+
+        folder = platformdirs.user_cache_dir("lifewright", appauthor=False)
+    return Path(folder, f"{key}.kernel")

@@ -1,0 +1,102 @@
+"""Turn kernel source into object code that needs neither Numba nor Python to run.
+
+The loader runs this module as a program. It reads a recipe and a target as JSON on standard input,
+and writes one line of JSON (the vector width and the entry points) and then the object code.
+"""
+
+import importlib
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import binding as llvm
+
+from lifewright.model.circuit import circuit_for
+from lifewright.model.rule import Rule
+from lifewright.native.build import Build
+from lifewright.native.recipe import Recipe, Target
+
+
+def compile_kernel(recipe: Recipe, target: Target) -> bytes:
+    """The payload that the loader caches and links."""
+    machine = _machine(target)
+    Build.circuit = circuit_for(Rule.parse(recipe.rule))
+    Build.vector_bytes = _vector_bytes(machine)
+    Build.item_bytes = recipe.item_bytes
+    importlib.import_module(recipe.module)
+
+    module, *others = map(_as_c_function, Build.entries)
+    for other in others:
+        module.link_in(other)
+    module.triple, module.data_layout = target.triple, str(machine.target_data)
+    entries = {entry.__name__: entry.__code__.co_argcount for entry in Build.entries}
+    _optimise(module, machine, keep=set(entries))
+
+    header = json.dumps({"vector_bytes": Build.vector_bytes, "entries": entries})
+    object_code: bytes = machine.emit_object(module)
+    return header.encode() + b"\n" + object_code
+
+
+def _machine(target: Target) -> Any:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    # The relocation models that LLVM's in-memory linker supports, by architecture.
+    is_x86, is_power = target.triple.startswith("x86"), target.triple.startswith(("ppc", "power"))
+    return llvm.Target.from_triple(target.triple).create_target_machine(
+        cpu=target.cpu,
+        features=target.features,
+        opt=3,
+        reloc="static" if is_x86 else "pic" if is_power else "default",
+        codemodel="jitdefault",
+        jit=True,
+    )
+
+
+def _vector_bytes(machine: Any) -> int:
+    """The width of the target's registers, seen in how it compiles a 64-byte operation.
+
+    A processor's name implies features that no list shows. Only x86 has a fixed width above 16.
+    """
+    probe = """
+        define void @probe(ptr %a, ptr %b) {
+            %x = load <64 x i8>, ptr %a
+            %y = load <64 x i8>, ptr %b
+            %sum = add <64 x i8> %x, %y
+            store <64 x i8> %sum, ptr %a
+            ret void
+        }"""
+    assembly = machine.emit_assembly(llvm.parse_assembly(probe))
+    return 64 if "zmm" in assembly else 32 if "ymm" in assembly else 16
+
+
+def _as_c_function(entry: Callable[..., int | None]) -> Any:
+    result = numba.void if entry.__annotations__["return"] is None else numba.int64
+    signature = result(*[numba.int64] * entry.__code__.co_argcount)
+    compiled = numba.cfunc(signature, _nrt=False, error_model="numpy")(entry)
+    # Inlining the function into Numba's C wrapper shows that the wrapper's error path is dead.
+    module = llvm.parse_assembly(compiled.inspect_llvm().replace("noinline", "alwaysinline"))
+    module.get_function(compiled.native_name).name = entry.__name__
+    return module
+
+
+def _optimise(module: Any, machine: Any, keep: set[str]) -> None:
+    for value in *module.functions, *module.global_variables:
+        if not value.is_declaration and value.name not in keep:
+            value.linkage = "internal"
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = True
+    tuning.loop_unrolling = False  # Kernels unroll by hand where it pays.
+    builder = llvm.create_pass_builder(machine, tuning)
+    builder.getModulePassManager().run(module, builder)
+
+    # Code that can raise an exception calls into Numba's runtime, which will not be there.
+    outside = [f.name for f in module.functions if f.is_declaration and f.name[:5] != "llvm."]
+    if outside:
+        raise RuntimeError(f"a kernel must stand alone, but this one calls {', '.join(outside)}")
+
+
+if __name__ == "__main__":
+    recipe_fields, target_fields = json.load(sys.stdin)
+    sys.stdout.buffer.write(compile_kernel(Recipe(*recipe_fields), Target(*target_fields)))

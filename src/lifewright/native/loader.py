@@ -1,0 +1,120 @@
+"""The one way to get a kernel: from this process, from the disk cache, or from the compiler.
+
+The compiler runs as a child process. Numba's start-up time and memory therefore never stay with
+the caller, the caller's own Numba settings cannot change a kernel, and Ctrl-C ends it at once.
+"""
+
+import os
+import sys
+from _thread import allocate_lock
+from collections.abc import Callable
+
+from lifewright.model.errors import CompileError
+from lifewright.native.recipe import Recipe, Target
+
+_loaded: dict[Recipe, "Kernel"] = {}
+_loading = allocate_lock()
+
+
+class Kernel:
+    """Linked machine code. Its entry points are attributes, take integers and release the GIL.
+
+    The result of an entry point that is declared to return None means nothing.
+    """
+
+    def __init__(self, payload: bytes, target: Target) -> None:
+        import ctypes
+        import json
+
+        from llvmlite import binding as llvm
+
+        header, _, object_code = payload.partition(b"\n")
+        description = json.loads(header)
+        self.vector_bytes: int = description["vector_bytes"]
+
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        machine = llvm.Target.from_triple(target.triple).create_target_machine(jit=True)
+        self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        self._linker.add_object_file(llvm.ObjectFileRef.from_data(object_code))
+        self._linker.finalize_object()
+        self._entries = {
+            name: ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(
+                self._linker.get_function_address(name)
+            )
+            for name, arguments in description["entries"].items()
+        }
+
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        try:
+            entry: Callable[..., int] = self.__dict__["_entries"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+        return entry
+
+
+def is_loaded(recipe: Recipe) -> bool:
+    """Whether this process has the kernel already."""
+    return recipe in _loaded
+
+
+def is_cached(recipe: Recipe) -> bool:
+    """Whether the kernel can be had without compiling."""
+    from lifewright.native import cache
+
+    return cache.fetch(cache.key_for(recipe, _target())) is not None
+
+
+def load(recipe: Recipe) -> Kernel:
+    """The kernel for a recipe."""
+    with _loading:
+        if recipe not in _loaded:
+            target = _target()
+            from lifewright.native import cache
+
+            key = cache.key_for(recipe, target)
+            payload = cache.fetch(key)
+            if payload is None:
+                payload = _compile(recipe, target)
+                cache.store(key, payload)
+            _loaded[recipe] = Kernel(payload, target)
+        return _loaded[recipe]
+
+
+def _target() -> Target:
+    try:
+        return Target.current()
+    except (ImportError, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        raise CompileError(f"cannot load LLVM for the compiled engine: {cause}") from error
+
+
+def _compile(recipe: Recipe, target: Target) -> bytes:
+    import json
+    import subprocess
+
+    if sys.stderr and sys.stderr.isatty():
+        notice = f"compiling {recipe.rule} for this processor; the result is kept for later runs"
+        print(f"lifewright: {notice}", file=sys.stderr, flush=True)
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
+    environment |= {
+        "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path))),
+        "NUMBA_OPT": "0",  # The compiler optimises once, after linking.
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    try:
+        compiler = subprocess.run(
+            [sys.executable, "-P", "-m", "lifewright.native.compiler"],
+            input=json.dumps([recipe, target]).encode(),
+            env=environment,
+            capture_output=True,
+            check=False,
+        )
+    except OSError as error:
+        raise CompileError(f"cannot start the compiler: {error}") from error
+    if compiler.returncode:
+        complaint = compiler.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = complaint or f"the compiler ended with status {compiler.returncode}"
+        raise CompileError(f"cannot compile {recipe.rule} for {target.cpu}: {cause}")
+    # Anything that a site hook printed comes before the payload.
+    return compiler.stdout[compiler.stdout.index(b'{"vector_bytes"') :]

@@ -1,0 +1,33 @@
+"""What a kernel is compiled from, and for which processor."""
+
+import os
+from typing import NamedTuple
+
+
+class Recipe(NamedTuple):
+    """A module of kernel source, specialised for a rule and for a size of array item."""
+
+    module: str
+    rule: str
+    item_bytes: int = 1
+
+
+class Target(NamedTuple):
+    """A processor, in LLVM's terms."""
+
+    triple: str
+    cpu: str
+    features: str
+
+    @classmethod
+    def current(cls) -> "Target":
+        """This machine, unless NUMBA_CPU_NAME or NUMBA_CPU_FEATURES names another."""
+        from llvmlite import binding as llvm
+
+        cpu, features = os.environ.get("NUMBA_CPU_NAME"), os.environ.get("NUMBA_CPU_FEATURES")
+        if features is None and not cpu:
+            try:
+                features = llvm.get_host_cpu_features().flatten()
+            except RuntimeError:  # LLVM cannot list them on every system; the name implies them.
+                features = ""
+        return cls(llvm.get_process_triple(), cpu or llvm.get_host_cpu_name(), features or "")

@@ -1,0 +1,81 @@
+"""Random boards that are the same on every machine.
+
+Row y of a soup is made from the SHAKE-128 stream of the UTF-8 text `SEED:y`, which no library
+version or processor can change. The density is rounded to a binary fraction, and each of its
+digits, from the last to the first, takes the next row's worth of the stream: a 1 ORs it into the
+row, and a 0 ANDs it in. That halves the density so far and then adds the digit's half.
+"""
+
+import operator
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from lifewright.model.box import Box
+from lifewright.model.cells import PackedRows, row_bytes
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import as_count, digits
+from lifewright.model.world import Overrides, World
+from lifewright.pattern import Pattern
+from lifewright.system.limits import Limits
+
+_DENSITY_DIGITS = 24
+
+
+def soup(
+    width: int,
+    height: int,
+    *,
+    density: float = 0.5,
+    seed: int | str | None = None,
+    grid: str | None = None,
+    rule: str | None = None,
+) -> Pattern:
+    """A board on which each cell is alive with probability `density`.
+
+    A seed gives the same board everywhere; with none, each call differs. The grid is a box of the
+    soup's size unless `grid` says otherwise, and the soup is centred in a larger one.
+
+    >>> print(lw.soup(8, 2, density=0.37, seed=1).to_text(), end="")
+    .XX.X.X.
+    .......X
+    """
+    size = as_count(width, "width", least=1), as_count(height, "height", least=1)
+    return Pattern(random_world(size, density, seed, Overrides(rule, grid), Limits.chosen()))
+
+
+def random_world(
+    size: tuple[int, int], density: Any, seed: Any, overrides: Overrides, limits: Limits
+) -> World:
+    """What `soup` returns, within a caller's own memory limit."""
+    if not hasattr(density, "__float__") or not 0 <= density <= 1:
+        raise InputError(f"density must be from 0 to 1, not {quoted(density)}")
+    limits.require_storage(overrides.grid_for(*size))
+    rows = _random_rows(*size, round(float(density) * 2**_DENSITY_DIGITS), _seed_text(seed))
+    return overrides.apply(World.boxed(PackedRows.from_rows(Box(0, 0, *size), rows)))
+
+
+def _seed_text(seed: Any) -> str:
+    if seed is None:
+        return os.urandom(16).hex()
+    if isinstance(seed, str):
+        return seed
+    if not hasattr(type(seed), "__index__"):
+        raise InputError(f"a seed is an integer or text, not {quoted(seed)}")
+    return digits(operator.index(seed))
+
+
+def _random_rows(width: int, height: int, numerator: int, seed: str) -> Iterator[int]:
+    from hashlib import shake_128
+
+    full, stride = (1 << width) - 1, row_bytes(width)
+    whole, fraction = divmod(numerator, 2**_DENSITY_DIGITS)
+    binary_digits = f"{fraction:0{_DENSITY_DIGITS}b}".rstrip("0")[::-1]
+    for y in range(height):
+        text = f"{seed}:{y}".encode(errors="surrogateescape")
+        stream = shake_128(text).digest(stride * len(binary_digits))
+        row = full * whole
+        for index, digit in enumerate(binary_digits):
+            bits = int.from_bytes(stream[index * stride : (index + 1) * stride], "little")
+            row = row | bits if digit == "1" else row & bits
+        yield row & full

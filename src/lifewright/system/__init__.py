@@ -1,0 +1,1 @@
+"""What Lifewright needs from the operating system: limits, safe files, Ctrl-C."""

@@ -1,0 +1,105 @@
+"""The cores and the memory that a job may use."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from lifewright.model.cells import row_bytes
+from lifewright.model.errors import TooLargeError
+from lifewright.model.grid import Grid
+from lifewright.model.numbers import as_bytes, as_count, brief_size
+
+_CGROUP_ROOT = "/sys/fs/cgroup"
+_OWN_CGROUPS = "/proc/self/cgroup"
+_MEMORY_IF_UNKNOWN = 8 << 30
+
+
+class Limits(NamedTuple):
+    """Threads, and bytes for cells. The interpreter and its libraries are not counted."""
+
+    threads: int
+    memory: int
+
+    @classmethod
+    def chosen(cls, threads: int | None = None, memory: int | str | None = None) -> "Limits":
+        """A user's limits. The defaults are all usable cores and half the usable memory."""
+        return cls(
+            usable_cores() if threads is None else as_count(threads, "threads", least=1),
+            usable_memory() // 2 if memory is None else as_bytes(memory),
+        )
+
+    def require(self, needed: int, what: str) -> None:
+        """Refuse `what` if it needs more bytes than allowed."""
+        if needed > self.memory:
+            raise TooLargeError(
+                f"{what} needs {brief_size(needed)} of memory, "
+                f"and the limit is {brief_size(self.memory)} (--max-memory)"
+            )
+
+    def require_storage(self, grid: Grid) -> None:
+        """Refuse a grid whose packed cells alone are too many."""
+        self.require(row_bytes(grid.width) * grid.height, f"a {grid.in_words()}")
+
+
+@cache
+def usable_cores() -> int:
+    """The cores that this process may run on, within its container's quota."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    bounds = [len(affinity(0)) if affinity else os.cpu_count() or 1]
+    quotas = [
+        *_cgroup_settings("", "cpu.max"),
+        *_cgroup_settings("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"),
+    ]
+    bounds += [-(-quota // period) for quota, period in quotas]
+    return max(1, min(bounds))
+
+
+@cache
+def usable_memory() -> int:
+    """The least of the machine's memory, its container's limit and `ulimit`, in bytes."""
+    bounds = _machine_memory()
+    for controller, name in ("", "memory.max"), ("memory", "memory.limit_in_bytes"):
+        bounds += [limit for (limit,) in _cgroup_settings(controller, name)]
+    return min((bound for bound in bounds if bound > 0), default=_MEMORY_IF_UNKNOWN)
+
+
+def _machine_memory() -> list[int]:
+    if sys.platform == "win32":
+        import ctypes
+
+        kilobytes = ctypes.c_ulonglong()
+        ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kilobytes))
+        return [kilobytes.value * 1024]
+    import resource
+
+    return [
+        os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
+        resource.getrlimit(resource.RLIMIT_AS)[0],
+        resource.getrlimit(resource.RLIMIT_DATA)[0],
+    ]
+
+
+def _cgroup_settings(controller: str, *names: str) -> Iterator[list[int]]:
+    """The numbers in the named files of this process's control group and of each group above it.
+
+    Version 2 of Linux's control groups has no controller name. "No limit" is `max` there and -1
+    in version 1; neither is yielded.
+    """
+    groups = (line.split(":", 2) for line in _words_in(_OWN_CGROUPS))
+    paths = [group[-1] for group in groups if group[1:] and controller in group[1].split(",")]
+    parts = [part for part in paths[0].split("/") if part] if paths else []
+    for depth in range(len(parts) + 1):
+        folder = os.path.join(_CGROUP_ROOT, controller, *parts[:depth])
+        words = [word for name in names for word in _words_in(os.path.join(folder, name))]
+        if words and all(word.isdigit() for word in words):
+            yield [int(word) for word in words]
+
+
+def _words_in(path: str) -> list[str]:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read()).split()
+    except OSError:
+        return []

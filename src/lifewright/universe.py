@@ -1,0 +1,83 @@
+"""Universe, a pattern that advances where it is and keeps its engine between calls."""
+
+from collections.abc import Callable
+
+from lifewright.engines.runner import AUTO, Runner, check_job
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import as_count, brief
+from lifewright.pattern import Pattern
+from lifewright.system.limits import Limits
+
+
+class Universe:
+    """A running pattern.
+
+    `engine` is `auto`, `reference`, `bigint` or `dense`; all give the same cells. `threads` and
+    `max_memory` (bytes, or a size such as `"2G"`) default to the cores and half the memory that
+    the process may use. After Ctrl-C the universe holds a whole generation and can go on.
+
+    >>> universe = lw.Universe(lw.soup(64, 64, seed=1), threads=2, max_memory="2G")
+    >>> universe.advance(100)
+    >>> universe.advance(900)
+    >>> universe.pattern.generation
+    1000
+    """
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        *,
+        engine: str = AUTO,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+    ) -> None:
+        if not isinstance(pattern, Pattern):
+            raise InputError(f"a Universe starts from a Pattern, not from {quoted(pattern)}")
+        self._engine, self._limits = engine, Limits.chosen(threads, max_memory)
+        check_job(engine, pattern._world.grid, self._limits)
+        # The engine is loaded when it is first needed, and then has the only copy of the cells.
+        self._state: Pattern | Runner = pattern
+
+    def advance(
+        self, generations: int = 1, *, progress: Callable[[int], object] | None = None
+    ) -> None:
+        """Advance by so many generations.
+
+        `progress` is called about ten times a second, with the generations done so far in
+        this call. It may raise an exception to stop the run.
+
+        >>> done = []
+        >>> lw.Universe(lw.parse("XXX")).advance(7, progress=done.append)
+        >>> done[-1]
+        7
+        """
+        count = as_count(generations, "generations")
+        if count and isinstance(self._state, Pattern):
+            self._state = Runner(self._state._world, self._engine, self._limits)
+        if isinstance(self._state, Runner):
+            self._state.advance(count, progress)
+
+    @property
+    def pattern(self) -> Pattern:
+        """A copy of the current generation, which later steps do not change."""
+        state = self._state
+        return state if isinstance(state, Pattern) else Pattern(state.engine.world())
+
+    @property
+    def generation(self) -> int:
+        """The current generation."""
+        state = self._state
+        return state.generation if isinstance(state, Pattern) else state.engine.generation
+
+    @property
+    def engine(self) -> str:
+        """The engine in use. It is `auto` only until the first step."""
+        return self._engine if isinstance(self._state, Pattern) else self._state.engine.NAME
+
+    @property
+    def seconds(self) -> float:
+        """The time spent stepping, without loading or compiling."""
+        return 0.0 if isinstance(self._state, Pattern) else self._state.seconds
+
+    def __repr__(self) -> str:
+        return f"<Universe: generation {brief(self.generation)}, engine {self.engine}>"
