@@ -1,0 +1,82 @@
+import io
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lifewright.cli.main import main
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def kernel_cache(tmp_path_factory):
+    """Every run compiles its own kernels, and leaves the user's cache alone."""
+    folder = tmp_path_factory.mktemp("kernels")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LIFEWRIGHT_CACHE_DIR", str(folder))
+        yield folder
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A working directory that holds a copy of examples/."""
+    shutil.copytree(
+        ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns("*.out")
+    )
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def _needs(found, what):
+    if not found:
+        (pytest.fail if os.environ.get("LIFEWRIGHT_NO_SKIPS") else pytest.skip)(f"needs {what}")
+    return found
+
+
+@pytest.fixture(scope="session")
+def bgolly():
+    return _needs(shutil.which("bgolly"), "bgolly, from Golly")
+
+
+@pytest.fixture(scope="session")
+def shared_cases():
+    cases = ROOT.parent / "shared" / "cases"
+    _needs(cases.is_dir(), "the cases in ../shared")
+    return cases
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(folder, capsysbinary, monkeypatch):
+    """Run the command in this process. tests/cli/test_process.py starts real ones."""
+
+    def run(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        status = main([str(argument) for argument in arguments])
+        out, err = capsysbinary.readouterr()
+        return Outcome(status, out.decode(), err.decode())
+
+    handler = signal.getsignal(signal.SIGTERM)
+    yield run
+    signal.signal(signal.SIGTERM, handler)

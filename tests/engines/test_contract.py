@@ -1,0 +1,144 @@
+"""What every engine promises."""
+
+import signal
+import threading
+import tracemalloc
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lifewright as lw
+from lifewright.engines.runner import ENGINE_NAMES, ENGINES
+from lifewright.system.limits import Limits
+from tests.oracle import evolve, random_board
+from tests.strategies import COMPILED_RULES, any_rule, compiled_rule, seeds, widths
+
+GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+LIMITS = Limits(threads=2, memory=1 << 30)
+
+every_engine = pytest.mark.parametrize("engine", ENGINE_NAMES)
+every_class = pytest.mark.parametrize("engine", ENGINES.values(), ids=list(ENGINES))
+grids = st.sampled_from(["box", "torus"])
+
+
+def run(pattern, engine, *steps):
+    universe = lw.Universe(pattern, engine=engine)
+    for generations in steps:
+        universe.advance(generations)
+    return universe.pattern
+
+
+@every_engine
+def test_glider_becomes_a_block_in_the_corner_of_a_box(engine):
+    end = run(lw.Pattern.from_cells(GLIDER, grid="box:8x8"), engine, 40)
+    assert (end.population, end.bbox, end.generation) == (4, (6, 6, 2, 2), 40)
+
+
+@every_engine
+def test_glider_crosses_both_seams_of_a_torus(engine):
+    end = run(lw.Pattern.from_cells(GLIDER, grid="torus:7x9"), engine, 4 * 15)
+    assert set(end.cells()) == {((x + 15) % 7, (y + 15) % 9) for x, y in GLIDER}
+
+
+@every_engine
+def test_outside_of_a_box_stays_dead_under_b0(engine):
+    # All are born at once. Were the outside born too, every cell would then have 8 and survive.
+    empty = lw.parse("...\n...\n...", rule="B017/S1")
+    assert run(empty, engine, 1).population == 9
+    anti_life = lw.parse("XXX\nXXX\nXXX", rule="B0123478/S01234678")
+    assert run(anti_life, engine, 1).to_text() == "X.X\n.X.\nX.X\n"
+
+
+@every_engine
+@pytest.mark.parametrize("rule", COMPILED_RULES[:3])
+@pytest.mark.parametrize("grid", ["box", "torus"])
+def test_tiny_grids_follow_the_definition(engine, rule, grid):
+    for height in 1, 2, 3:
+        for width in 1, 2, 3:
+            for seed in range(6):
+                board = random_board(height, width, seed, density=0.5)
+                end = run(lw.Pattern.from_numpy(board, grid=grid, rule=rule), engine, 1 + seed)
+                assert (end.to_numpy() == evolve(board, 1 + seed, rule, grid == "torus")).all()
+
+
+@pytest.mark.parametrize("engine", [name for name in ENGINE_NAMES if name != "reference"])
+@settings(max_examples=150)
+@given(st.data(), widths, st.integers(1, 12), st.integers(0, 13), grids, seeds)
+def test_engine_equals_the_reference(engine, data, width, height, generations, grid, seed):
+    rule = data.draw(compiled_rule if engine == "dense" else any_rule)
+    start = lw.soup(width, height, seed=seed, grid=grid, rule=rule)
+    assert run(start, engine, generations) == run(start, "reference", generations)
+
+
+@every_engine
+@settings(max_examples=25)
+@given(st.lists(st.integers(0, 9), max_size=4), grids, seeds)
+def test_steps_add_up(engine, steps, grid, seed):
+    start = lw.soup(20, 14, seed=seed, grid=grid)
+    split, whole = run(start, engine, *steps), run(start, engine, sum(steps))
+    assert (split, split.generation) == (whole, sum(steps))
+
+
+@every_engine
+def test_exported_pattern_is_not_changed_by_later_steps(engine):
+    board = random_board(12, 12)
+    universe = lw.Universe(lw.Pattern.from_numpy(board), engine=engine)
+    universe.advance(1)
+    first = universe.pattern
+    universe.advance(5)
+    assert (first.to_numpy() == evolve(board, 1)).all()
+
+
+@every_engine
+def test_job_over_the_memory_limit_is_refused_by_name(engine):
+    named = "(bigint|dense)" if engine == "auto" else engine
+    with pytest.raises(lw.LifeError, match=f"500x500 box on the {named} engine needs .* 16.0 KiB"):
+        lw.Universe(lw.soup(500, 500), engine=engine, max_memory="16K")
+
+
+@every_class
+def test_spent_budget_ends_a_call_after_some_work(engine):
+    running = engine(lw.Pattern.from_cells(GLIDER, grid="torus:8x8")._world, LIMITS)
+    running.advance(10**30, seconds=0)
+    assert 0 < running.generation < 10**30
+    expected = evolve(
+        lw.Pattern.from_cells(GLIDER, grid="box:8x8"), running.generation % 32, wrap=True
+    )
+    assert (lw.Pattern(running.world()).to_numpy() == expected).all()
+
+
+@every_class
+@pytest.mark.parametrize("rule", ["B3/S23", COMPILED_RULES[3]])
+def test_memory_estimate_covers_the_peak(engine, rule):
+    side = 150 if engine.NAME == "reference" else 3000
+    world = lw.soup(side, side, density=0.75, seed=1, grid="torus", rule=rule)._world
+    engine(world, LIMITS).advance(16 if engine.NAME == "dense" else 0, 60)  # Imports are not cells.
+    tracemalloc.start()
+    running = engine(world, LIMITS)
+    running.advance(2, seconds=60)
+    running.cells()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak <= engine.memory_needed(world.grid, LIMITS.threads) <= 4 * peak
+
+
+@every_engine
+@pytest.mark.parametrize("delay", [0.01, 0.03, 0.07])
+def test_ctrl_c_leaves_a_whole_generation(engine, delay):
+    width, height = (31, 37) if engine == "reference" else (1201, 1301)
+    universe = lw.Universe(
+        lw.Pattern.from_cells(GLIDER, grid=f"torus:{width}x{height}"), engine=engine, threads=2
+    )
+    universe.advance(1)
+
+    def run_until_interrupted():
+        threading.Timer(delay, signal.raise_signal, [signal.SIGINT]).start()
+        universe.advance(10**15)
+
+    with pytest.raises(KeyboardInterrupt):
+        run_until_interrupted()
+    universe.advance(-universe.generation % 4)
+    moved = universe.generation // 4
+    expected = {((x + moved) % width, (y + moved) % height) for x, y in GLIDER}
+    assert set(universe.pattern.cells()) == expected

@@ -1,0 +1,72 @@
+"""Bands, halos, blocks and threads, on boards too large for the reference engine."""
+
+import threading
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lifewright as lw
+from lifewright.engines.dense import engine, plan
+from lifewright.model.grid import Grid
+from tests.oracle import evolve, random_board
+from tests.strategies import compiled_rule, seeds, widths
+
+
+def check(board, generations, rule="B3/S23", wrap=False, threads=1):
+    pattern = lw.Pattern.from_numpy(board, grid="torus" if wrap else "box", rule=rule)
+    universe = lw.Universe(pattern, engine="dense", threads=threads)
+    universe.advance(generations)
+    assert (universe.pattern.to_numpy() == evolve(board, generations, rule, wrap)).all()
+
+
+@settings(max_examples=200)
+@given(
+    st.data(), widths, st.integers(1, 300), compiled_rule, st.booleans(), st.integers(1, 4), seeds
+)
+def test_any_plan_gives_the_same_cells(data, width, height, rule, wrap, threads, seed):
+    depth = data.draw(st.sampled_from([2, 4, 16, 64]))
+    generations = depth * data.draw(st.integers(1, 2)) + data.draw(st.integers(-1, 1))
+    small_bands = {
+        "MIN_THREAD_CELLS": 1,
+        "MIN_BAND_ROWS": data.draw(st.integers(1, 150)),
+        "MAX_BAND_CELLS": data.draw(st.sampled_from([1, 1 << 25])),
+        "MIN_DEPTH": depth,
+    }
+    with (
+        mock.patch.multiple(plan, **small_bands),
+        mock.patch.object(engine, "_UPDATES_WORTH_A_THREAD", 0),
+    ):
+        check(random_board(height, width, seed), generations, rule, wrap, threads)
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+@pytest.mark.parametrize(
+    ("width", "height", "threads"),
+    [(2048, 1100, 2), (513, 4200, 1), (9001, 200, 3), (3, 70_000, 2)],
+)
+def test_large_boards_around_their_own_pass_depth(width, height, threads, wrap):
+    depth = plan.Plan.of(Grid.of_size(width, height, wrap), threads).depth
+    check(random_board(height, width), depth + 1, wrap=wrap, threads=threads)
+
+
+def test_bands_run_on_threads_that_end_with_the_call():
+    seen, run = set(), engine.DenseEngine._run
+
+    def spy(*arguments):
+        seen.add(threading.current_thread())
+        run(*arguments)
+
+    with mock.patch.object(engine.DenseEngine, "_run", spy):
+        lw.Universe(lw.soup(2048, 2048), engine="dense", threads=2).advance(32)
+    assert sorted(thread.is_alive() for thread in seen) == [False, True]
+
+
+def test_universes_on_separate_threads_do_not_disturb_each_other():
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(4) as pool:
+        assert (
+            len(list(pool.map(lambda seed: check(random_board(300, 300, seed), 50), range(8)))) == 8
+        )

@@ -1,0 +1,102 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import lifewright as lw
+from lifewright.engines import startup
+from lifewright.engines.dense.engine import DenseEngine
+from lifewright.model.rule import LIFE
+from lifewright.native import cache, loader
+from lifewright.native.recipe import Target
+from tests.oracle import evolve, random_board
+
+RECIPE = DenseEngine.recipe(LIFE)
+
+
+@pytest.fixture
+def compiles(kernel_cache, tmp_path, monkeypatch):
+    """An empty cache and a quick compiler. `compiles()` loads afresh and says whether it ran."""
+    loader.load(RECIPE)
+    payload = cache.fetch(cache.key_for(RECIPE, Target.current()))
+    calls = []
+    monkeypatch.setenv("LIFEWRIGHT_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(loader, "_compile", lambda *_: calls.append(1) or payload)
+
+    def load_afresh():
+        calls.clear()
+        monkeypatch.setattr(loader, "_loaded", {})
+        universe = lw.Universe(lw.parse("...\nXXX\n..."), engine="dense")
+        universe.advance()
+        assert universe.pattern.to_text() == ".X.\n.X.\n.X.\n"
+        return bool(calls)
+
+    return load_afresh
+
+
+def test_kernel_is_compiled_once(compiles):
+    assert [compiles(), compiles()] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b"", lambda b: b[:-1], lambda b: b[:900] + bytes([b[900] ^ 1]) + b[901:]]
+)
+def test_damaged_entry_is_rebuilt(compiles, tmp_path, damage):
+    compiles()
+    (entry,) = (tmp_path / "cache").iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert [compiles(), compiles()] == [True, False]
+
+
+def test_entry_of_another_kernel_is_not_run(compiles, tmp_path):
+    cache.store("other", b"whole, but not this kernel")
+    key = cache.key_for(RECIPE, Target.current())
+    (tmp_path / "cache" / "other.kernel").rename(tmp_path / "cache" / f"{key}.kernel")
+    assert compiles()
+
+
+def test_cache_that_cannot_be_written_only_costs_time(compiles, tmp_path):
+    (tmp_path / "cache").write_text("a file where the folder should be")
+    assert [compiles(), compiles()] == [True, True]
+
+
+def test_key_follows_the_rule_the_processor_and_the_sources(tmp_path, monkeypatch):
+    target = Target.current()
+    keys = [
+        cache.key_for(RECIPE, target),
+        cache.key_for(RECIPE._replace(rule="B36/S23"), target),
+        cache.key_for(RECIPE._replace(item_bytes=8), target),
+        cache.key_for(RECIPE, target._replace(cpu="other")),
+        cache.key_for(RECIPE, target._replace(features="+other")),
+    ]
+    package = Path(shutil.copytree(Path(lw.__file__).parent, tmp_path / "lifewright"))
+    monkeypatch.setattr(cache, "_PACKAGE", package)
+    assert cache.key_for(RECIPE, target) == keys[0]
+    for source in "engines/dense/stepping.py", "model/circuit.py", "native/operations.py":
+        (package / source).write_text("changed")
+        keys.append(cache.key_for(RECIPE, target))
+    assert len(set(keys)) == len(keys)
+
+
+def test_cached_kernel_runs_without_numba_or_numpy():
+    loader.load(RECIPE)
+    program = (
+        "import sys, lifewright as lw\n"
+        "universe = lw.Universe(lw.parse('XXX'), engine='dense'); universe.advance()\n"
+        "print(universe.pattern.population, {'numba', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "1 set()\n"
+
+
+def test_auto_falls_back_when_the_compiler_fails_and_dense_says_why(monkeypatch):
+    rule, board = "B35/S1278", random_board(30, 30)
+    monkeypatch.setattr(sys, "executable", "no-such-python")
+    monkeypatch.setattr(startup, "LOAD_SECONDS", 0)
+    monkeypatch.setattr(startup, "COMPILE_SECONDS", 0)
+    pattern = lw.Pattern.from_numpy(board, rule=rule)
+    with pytest.warns(lw.LifeWarning, match="running slower"):
+        assert (pattern.advance(100).to_numpy() == evolve(board, 100, rule)).all()
+    with pytest.raises(lw.LifeError, match="cannot start the compiler"):
+        lw.Universe(pattern, engine="dense").advance()

@@ -1,0 +1,80 @@
+"""The same kernel source is right at every vector width, and compiles for other processors."""
+
+import json
+import platform
+import subprocess
+import sys
+
+import pytest
+
+import lifewright as lw
+from lifewright.engines import startup
+from lifewright.engines.dense.engine import DenseEngine
+from lifewright.model.rule import LIFE
+from lifewright.native import loader
+from lifewright.native.recipe import Target
+from tests.oracle import evolve, random_board
+
+# Wide generic vectors run on any processor, in pieces: AVX-512's layout, without its instructions.
+WITH_64_BYTE_VECTORS = """
+import json, sys
+from lifewright.native import compiler
+compiler._vector_bytes = lambda machine: 64
+recipe, target = json.loads(sys.argv[1])
+sys.stdout.buffer.write(compiler.compile_kernel(compiler.Recipe(*recipe), compiler.Target(*target)))
+"""
+
+
+@pytest.fixture
+def fresh_kernels(tmp_path, monkeypatch):
+    monkeypatch.setenv("LIFEWRIGHT_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(loader, "_loaded", {})
+    monkeypatch.setattr(startup, "kernel_pays", lambda *_: True)
+
+
+def check_kernels(vector_bytes):
+    assert loader.load(DenseEngine.recipe(LIFE)).vector_bytes == vector_bytes
+    for width in 1, 16, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1024, 1100:
+        for grid in "box", "torus":
+            board = random_board(70, width, seed=width)
+            expected = evolve(board, 11, wrap=grid == "torus")
+            universe = lw.Universe(lw.Pattern.from_numpy(board, grid=grid), engine="dense")
+            universe.advance(11)
+            assert (universe.pattern.to_numpy() == expected).all(), (width, grid)
+            lw.step_in_place(board, 11, wrap=grid == "torus")
+            assert (board == expected).all(), (width, grid)
+
+
+def test_generic_processor_gives_the_same_cells(fresh_kernels, monkeypatch):
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    check_kernels(vector_bytes=16)
+
+
+if platform.machine() in ("x86_64", "AMD64") and "+avx2" in Target.current().features:
+
+    def test_avx2_processor_gives_the_same_cells(fresh_kernels, monkeypatch):
+        monkeypatch.setenv("NUMBA_CPU_NAME", "haswell")
+        check_kernels(vector_bytes=32)
+
+
+def test_widest_vectors_give_the_same_cells(fresh_kernels, monkeypatch):
+    def compile_wide(*job):
+        return subprocess.check_output(
+            [sys.executable, "-c", WITH_64_BYTE_VECTORS, json.dumps(job)]
+        )
+
+    monkeypatch.setattr(loader, "_compile", compile_wide)
+    check_kernels(vector_bytes=64)
+
+
+@pytest.mark.parametrize(
+    ("target", "vector_bytes", "elf_machine"),
+    [
+        (Target("x86_64-unknown-linux-gnu", "skylake-avx512", ""), 64, 62),
+        (Target("aarch64-unknown-linux-gnu", "neoverse-n1", ""), 16, 183),
+    ],
+)
+def test_kernel_compiles_for_other_processors(target, vector_bytes, elf_machine):
+    header, _, object_code = loader._compile(DenseEngine.recipe(LIFE), target).partition(b"\n")
+    assert json.loads(header)["vector_bytes"] == vector_bytes
+    assert (object_code[:4], object_code[18]) == (b"\x7fELF", elf_machine)

@@ -1,0 +1,27 @@
+"""Life on NumPy arrays, written from the definition and sharing no code with Lifewright."""
+
+import re
+
+import numpy as np
+
+
+def evolve(board, generations, rule="B3/S23", wrap=False):
+    births, survivals = (
+        [int(d) for d in half] for half in re.fullmatch(r"B(.*)/S(.*)", rule).groups()
+    )
+    table = np.array([[n in half for n in range(9)] for half in (births, survivals)], np.uint8)
+    board = np.asarray(board).astype(np.uint8)
+    height, width = board.shape
+    for _ in range(generations):
+        padded = np.pad(board, 1, mode="wrap" if wrap else "constant")
+        block = sum(padded[y : y + height, x : x + width] for y in range(3) for x in range(3))
+        board = table[board, block - board]
+    return board
+
+
+def random_board(height, width, seed=0, density=0.4):
+    return (np.random.default_rng(seed).random((height, width)) < density).astype(np.uint8)
+
+
+def as_text(board, alive="X", dead=".", separator=""):
+    return "".join(separator.join(alive if cell else dead for cell in row) + "\n" for row in board)
