@@ -48,7 +48,9 @@ def random_world(
     size: tuple[int, int], density: Any, seed: Any, overrides: Overrides, limits: Limits
 ) -> World:
     """What `soup` returns, within a caller's own memory limit."""
-    if not hasattr(density, "__float__") or not 0 <= density <= 1:
+    from numbers import Real
+
+    if not isinstance(density, Real) or not 0 <= float(density) <= 1:
         raise InputError(f"density must be from 0 to 1, not {quoted(density)}")
     limits.require_storage(overrides.grid_for(*size))
     rows = _random_rows(*size, round(float(density) * 2**_DENSITY_DIGITS), _seed_text(seed))
@@ -60,9 +62,10 @@ def _seed_text(seed: Any) -> str:
         return os.urandom(16).hex()
     if isinstance(seed, str):
         return seed
-    if not hasattr(type(seed), "__index__"):
-        raise InputError(f"a seed is an integer or text, not {quoted(seed)}")
-    return digits(operator.index(seed))
+    try:
+        return digits(operator.index(seed))
+    except TypeError:
+        raise InputError(f"a seed is an integer or text, not {quoted(seed)}") from None
 
 
 def _random_rows(width: int, height: int, numerator: int, seed: str) -> Iterator[int]:

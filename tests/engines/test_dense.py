@@ -30,7 +30,7 @@ def test_any_plan_gives_the_same_cells(data, width, height, rule, wrap, threads,
     generations = depth * data.draw(st.integers(1, 2)) + data.draw(st.integers(-1, 1))
     small_bands = {
         "MIN_THREAD_CELLS": 1,
-        "MIN_BAND_ROWS": data.draw(st.integers(1, 150)),
+        "MIN_BAND_ROWS": max(1, height // data.draw(st.integers(1, 6))),
         "MAX_BAND_CELLS": data.draw(st.sampled_from([1, 1 << 25])),
         "MIN_DEPTH": depth,
     }

@@ -30,8 +30,8 @@ def test_circuit_equals_its_rule_on_every_neighbourhood(text):
     assert run(Circuit(rule), PLANES, (1 << 512) - 1) == expected
 
 
-def test_life_needs_four_gates_after_the_adders():
+def test_life_needs_three_gates_after_the_adders():
     def gates(formula):
         return 0 if isinstance(formula, int) else 1 + gates(formula[1]) + gates(formula[2])
 
-    assert gates(Circuit(LIFE).formula) == 4
+    assert gates(Circuit(LIFE).formula) == 3

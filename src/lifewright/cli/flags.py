@@ -1,10 +1,12 @@
 """The flags that several commands share, and the job that they describe."""
 
 import argparse
+from contextlib import ExitStack
 
-from lifewright.cli.console import STANDARD_STREAM, say
+from lifewright.cli.console import STANDARD_STREAM, input_lines, say
 from lifewright.engines.runner import AUTO, ENGINE_NAMES, check_job
 from lifewright.formats import catalog
+from lifewright.formats.lines import Lines
 from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.model.errors import InputError
 from lifewright.model.numbers import as_count
@@ -88,6 +90,12 @@ class Job:
         pattern = Pattern(self.overrides.apply(world))
         threads, memory = self.limits
         return Universe(pattern, engine=self.engine, threads=threads, max_memory=memory)
+
+    def open_expected(self, stack: ExitStack) -> Lines | None:
+        """The file of `--expect`, if any. Open it first, so that a wrong name costs no run."""
+        if self.expect is None:
+            return None
+        return stack.enter_context(input_lines(self.expect, self.read_options))
 
     def judge(self, difference: str | None) -> bool:
         """Say how `--expect` came out, and return whether the file agrees with the result."""

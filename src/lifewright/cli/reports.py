@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from lifewright.cli.console import STANDARD_STREAM, emit, input_lines, is_terminal
+from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal
 from lifewright.cli.flags import Job
 from lifewright.cli.progress import ProgressBar
 from lifewright.formats import report
@@ -29,10 +29,8 @@ def write_report(job: Job, studies: Sequence[Study | Board], *, only_check: bool
     with ExitStack() as stack:
         progress = stack.enter_context(ProgressBar(sum(counts), wanted=not scrolls_past))
         frames, check = _frames(job, studies, counts, progress), None
-        if job.expect is not None:
-            check = ReportCheck(
-                stack.enter_context(input_lines(job.expect, job.read_options)), style
-            )
+        if expected := job.open_expected(stack):
+            check = ReportCheck(expected, style)
             frames = check.watch(frames)
         if only_check:
             deque(frames, maxlen=0)

@@ -61,8 +61,7 @@ def execute(arguments: argparse.Namespace) -> bool:
     del content  # Once the engine has loaded the cells, a large board is not held twice.
 
     with ExitStack() as stack:
-        # Opened first, so that a wrong name does not cost the run.
-        expected = job.expect and stack.enter_context(input_lines(job.expect, job.read_options))
+        expected = job.open_expected(stack)
         with ProgressBar(generations) as progress:
             universe.advance(generations, progress=progress)
         result = universe.pattern
@@ -70,7 +69,7 @@ def execute(arguments: argparse.Namespace) -> bool:
             emit(job.output, catalog.write(result._world, format, options))
         if arguments.stats:
             emit(STANDARD_STREAM, [_statistics(result, universe).encode()])
-        if not expected:
+        if expected is None:
             return True
         return job.judge(board_difference(result._world.rows(), expected, job.read_options))
 

@@ -49,7 +49,7 @@ def _parse_line(lines: Lines, line: Line) -> str:
 def parse_cells(text: str) -> str:
     """A row of separated values as a string of 0 and 1. Empty cells at its end are dropped."""
     text = text.translate(_QUOTES_AND_ODD_SPACES).rstrip(PADDING)
-    row = text.lstrip()
+    row = text.lstrip(" \t")
     for separator in ", ", ",", " ", "\t", ";":
         bits = row[:: len(separator) + 1]
         if row.startswith(separator, 1) and _is_bits(bits) and row == separator.join(bits):
@@ -59,7 +59,7 @@ def parse_cells(text: str) -> str:
     index, delimiter = len(text) - len(row), _delimiter_of(row)
     for field in row.split(delimiter):
         # Beside semicolons or tabs, a comma is a decimal comma.
-        value = field.strip()
+        value = field.strip(" \t")
         cell = _cell_value(value.replace(",", ".") if delimiter in ";\t" else value)
         if cell:
             cells.append(cell)

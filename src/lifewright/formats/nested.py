@@ -22,6 +22,8 @@ _OPENING = (
     r"|(?:^|(?<=[=(]))\s*[\[{](?=\s*(?:[-+.\d\]}\"']|true|false|True|False))"
     r"|^\s*\((?=\s*\d)"
 )
+# A JSON object whose one value is the list.
+_OBJECT_KEY = r"\{\s*\"[^\"]*\"\s*:\s*(?=\[)"
 _COMMENT = r"(?:#|//)[^\n]*|/\*[^*]*(?:\*(?!/)[^*]*)*\*/"
 # What closes the call, object or statement around the list: `, dtype=np.uint8)`, `}`, `;`.
 _ENDING = r"(?:[\s,;)}]|[a-z_]+\s*=\s*[\w.'\"]+)*+"
@@ -74,6 +76,8 @@ class _Source:
             length, number = length + len(line.text), line.number
             lines.check_length(length, "a nested list this long")
         self.text = "".join(parts)
+        if key := re.compile(_OBJECT_KEY).match(self.text, self.opening):
+            self.opening = key.end()
         if "#" in self.text or "/" in self.text:
             rest = self.text[self.opening :]
             rest = re.sub(_COMMENT, lambda comment: re.sub(".", " ", comment[0]), rest)

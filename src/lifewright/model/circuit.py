@@ -9,7 +9,7 @@ It has two stages, so that the work on a row is done once and serves three rows 
     next_cells(outer of the row above, inner of this row, outer of the row below)
 
 Adders count the neighbours, and a formula derived from the rule turns the count into the next
-state. B3/S23 comes to 19 gates: 5 for the row, 10 for the count and 4 for the rule.
+state. B3/S23 comes to 19 gates: 5 for the row, 11 for the count and 3 for the rule.
 """
 
 from collections.abc import Sequence

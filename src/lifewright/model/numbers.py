@@ -49,7 +49,10 @@ def as_count(value: Any, what: str, *, least: int = 0) -> int:
             raise InputError(f"{what}: the float {value!r} is not exact; give an int")
         count = int(value) if value.is_integer() else None
     else:
-        count = operator.index(value) if hasattr(type(value), "__index__") else None
+        try:
+            count = operator.index(value)
+        except TypeError:
+            count = None
     if count is None or count < least:
         raise InputError(f"{what} must be a whole number, {least} or more, not {quoted(value)}")
     return count

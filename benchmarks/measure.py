@@ -1,0 +1,49 @@
+"""Time contenders in turn, check that they agree, and judge the medians."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    """One timing, with what was computed. A contender that computes nothing has no answer."""
+
+    seconds: float
+    answer: object = None
+
+
+class Row(NamedTuple):
+    """A line of the table. `met` is None if there is no target, or no peer to compare with."""
+
+    work: str
+    ours: str
+    peer: str
+    result: str
+    target: str = ""
+    met: bool | None = None
+
+    @classmethod
+    def skipped(cls, work: str, why: str) -> "Row":
+        return cls(work, "", f"not run: {why}", "")
+
+    def __str__(self) -> str:
+        verdict = {True: "yes", False: "**no**", None: ""}[self.met]
+        return f"| {' | '.join(self[:-1])} | {verdict} |"
+
+
+def interleaved(repeats: int, *contenders: Callable[[], Run]) -> list[float]:
+    """The median seconds of each contender. They take turns, so that noise falls on all alike."""
+    rounds = [[contender() for contender in contenders] for _ in range(repeats)]
+    answers = {run.answer for runs in rounds for run in runs} - {None}
+    if len(answers) > 1:
+        raise SystemExit(f"the contenders disagree: {answers}")
+    return [statistics.median(run.seconds for run in runs) for runs in zip(*rounds, strict=True)]
+
+
+def timed(command: Sequence[object]) -> tuple[float, str]:
+    """The wall time of a whole process, and what it printed."""
+    start = time.perf_counter()
+    output = subprocess.check_output(list(map(str, command)), text=True)
+    return time.perf_counter() - start, output

@@ -1,0 +1,71 @@
+"""The command as a whole process: start-up, and the time and memory of a large file."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import lifewright as lw
+from benchmarks.contenders import fingerprint
+from benchmarks.measure import Row, Run, interleaved, timed
+
+COMMAND = [shutil.which("lifewright", path=Path(sys.executable).parent) or "lifewright", "run"]
+SAMPLE = Path(__file__).parents[1] / "examples" / "board.txt"
+SAMPLE_RESULT = "...X..\n..X.X.\n..X.X.\n...X..\n......\n......\n"
+IMPORTS = "import argparse, dataclasses, json, pathlib, typing"
+STEPS = 100
+
+# A child's peak counts its parent's memory at the fork, so a small process starts the command.
+PEAK_OF_CHILD = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{1000 * seconds:.0f} ms"
+
+
+def start_up(repeats: int) -> Iterator[Row]:
+    ours, theirs = interleaved(
+        10 * repeats,
+        lambda: Run(*timed([*COMMAND, SAMPLE])),
+        lambda: Run(timed([sys.executable, "-c", IMPORTS])[0], SAMPLE_RESULT),
+    )
+    cost, peer = ours / theirs, f"five standard imports: {milliseconds(theirs)}"
+    work = "6x6 sample, whole process"
+    yield Row(work, milliseconds(ours), peer, f"{cost:.2f}x", "≤ 1.6x", cost <= 1.6)
+
+
+def large_file(repeats: int, folder: Path) -> Iterator[Row]:
+    small, large, output = (folder / name for name in ("small.txt", "large.txt", "output.txt"))
+    for side, path in (1000, small), (10_000, large):
+        pattern = lw.soup(side, side, density=0.37, seed=side)
+        path.write_text(f"{side} {side} {STEPS}\n{pattern.to_text()}")
+    expected = fingerprint(pattern.advance(STEPS).to_numpy())
+
+    def all_but_stepping() -> Run:
+        output.unlink(missing_ok=True)
+        seconds, stats = timed([*COMMAND, large, "-o", output, "--stats"])
+        return Run(seconds - json.loads(stats)["seconds"], fingerprint(lw.read(output).to_numpy()))
+
+    def cat() -> Run:
+        output.unlink()
+        return Run(timed(["sh", "-c", 'cat "$0" > "$1"', large, output])[0], expected)
+
+    ours, theirs = interleaved(3 * repeats, all_but_stepping, cat)
+    cost, peer = ours / theirs, f"`cat`: {milliseconds(theirs)}"
+    work = "10,000² board file, whole process less stepping"
+    yield Row(work, milliseconds(ours), peer, f"{cost:.1f}x", "< 10x", cost < 10)
+
+    base, peak = (_peak_megabytes([*COMMAND, path, "-o", output]) for path in (small, large))
+    work, peer = "10,000² board file, peak memory", f"our 1,000²: {base:.0f} MB"
+    yield Row(
+        work, f"{peak:.0f} MB", peer, f"+{peak - base:.0f} MB", "< +100 MB", peak - base < 100
+    )
+
+
+def _peak_megabytes(command: list[object]) -> float:
+    _, peak = timed([sys.executable, "-c", PEAK_OF_CHILD, *command])
+    return int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
