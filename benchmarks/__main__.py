@@ -22,6 +22,7 @@ def main() -> None:
     if arguments.baseline and not arguments.baseline.is_file():
         parser.error(f"there is no baseline at {arguments.baseline}")
 
+    processes.compile_bytecode()
     print(f"{Target.current().cpu}, {usable_cores()} cores, Python {platform.python_version()}\n")
     print("| Work | Lifewright | Peer | Result | Target | Met |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:

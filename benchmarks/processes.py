@@ -1,5 +1,6 @@
 """The command as a whole process: start-up, and the time and memory of a large file."""
 
+import compileall
 import json
 import shutil
 import sys
@@ -27,6 +28,11 @@ def milliseconds(seconds: float) -> str:
     return f"{1000 * seconds:.0f} ms"
 
 
+def compile_bytecode() -> None:
+    """As pip does on installing. An editable install may have none, where Python writes none."""
+    compileall.compile_dir(Path(lw.__file__).parent, quiet=2)
+
+
 def start_up(repeats: int) -> Iterator[Row]:
     ours, theirs = interleaved(
         10 * repeats,
@@ -47,7 +53,8 @@ def large_file(repeats: int, folder: Path) -> Iterator[Row]:
 
     def all_but_stepping() -> Run:
         output.unlink(missing_ok=True)
-        seconds, stats = timed([*COMMAND, large, "-o", output, "--stats"])
+        seconds, _ = timed([*COMMAND, large, "-o", output])
+        _, stats = timed([*COMMAND, large, "--stats"])
         return Run(seconds - json.loads(stats)["seconds"], fingerprint(lw.read(output).to_numpy()))
 
     def cat() -> Run:

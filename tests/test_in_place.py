@@ -24,7 +24,7 @@ DTYPES = ["bool", "u1", "i2", ">i4", "i8", "f2", "f4", "f8", ">f8", "longdouble"
 
 @pytest.fixture(params=[False, True], ids=["python", "compiled"])
 def path(request):
-    with mock.patch("lifewright.engines.startup.kernel_pays", return_value=request.param):
+    with mock.patch("lifewright.native.startup.kernel_pays", return_value=request.param):
         yield request.param
 
 

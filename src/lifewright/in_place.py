@@ -6,7 +6,6 @@ from itertools import pairwise
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from lifewright.engines import startup
 from lifewright.engines.dense.sweep import ArraySweep
 from lifewright.engines.sweep import RowSweep, sweep_repeatedly
 from lifewright.model.cells import row_bytes
@@ -14,6 +13,7 @@ from lifewright.model.errors import InputError, quoted
 from lifewright.model.grid import Grid
 from lifewright.model.numbers import as_count, counted
 from lifewright.model.rule import Rule
+from lifewright.native import startup
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -5,11 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifewright as lw
-from lifewright.engines import startup
 from lifewright.engines.cycles import find_period
 from lifewright.engines.dense.engine import DenseEngine
 from lifewright.model.rule import LIFE
-from lifewright.native import loader
+from lifewright.native import loader, startup
 from tests.oracle import evolve, random_board
 from tests.strategies import seeds
 

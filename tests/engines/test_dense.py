@@ -1,6 +1,7 @@
 """Bands, halos, blocks and threads, on boards too large for the reference engine."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
@@ -64,8 +65,6 @@ def test_bands_run_on_threads_that_end_with_the_call():
 
 
 def test_universes_on_separate_threads_do_not_disturb_each_other():
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(4) as pool:
         assert (
             len(list(pool.map(lambda seed: check(random_board(300, 300, seed), 50), range(8)))) == 8

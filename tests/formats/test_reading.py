@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifewright as lw
+from lifewright.formats.rows_in import RowCollector
 from tests.oracle import as_text, random_board
 from tests.strategies import seeds
 
@@ -220,7 +221,7 @@ def test_any_text_gives_a_pattern_or_a_message_with_a_place(pieces):
 
 
 def in_bulk():
-    return mock.patch("lifewright.formats.rows_in.BULK_AFTER_CHARACTERS", 0)
+    return mock.patch("lifewright.formats.rows_in.BULK_FROM_CHARACTERS", 0)
 
 
 @settings(max_examples=300)
@@ -245,11 +246,9 @@ def test_bulk_reading_agrees_with_reading_line_by_line(data, symbols, separator,
 
 
 def test_large_board_is_read_in_bulk():
-    board = random_board(2000, 2001)
+    board = random_board(3000, 3001)
     characters = np.where(board, ord("X"), ord(".")).astype(np.uint8)
     data = np.pad(characters, [(0, 0), (0, 1)], constant_values=ord("\n")).tobytes()
-    from lifewright.formats.rows_in import RowCollector
-
     with mock.patch.object(RowCollector, "add", autospec=True, side_effect=RowCollector.add) as add:
-        assert (lw.read(io.BytesIO(data)).to_numpy() == board).all()
-    assert add.call_count < 1100
+        assert (lw.read(io.BytesIO(b"3000 3001 0\n" + data)).to_numpy() == board).all()
+    assert add.call_count < 50

@@ -10,7 +10,7 @@ from tests.oracle import as_text, random_board
 from tests.strategies import seeds, widths
 
 
-@pytest.mark.parametrize("bulk_from", [0, 1 << 24], ids=["numpy", "python"])
+@pytest.mark.parametrize("bulk_from", [0, 1 << 24], ids=["compiled", "python"])
 @given(widths, st.integers(1, 9), seeds)
 def test_each_format_has_its_exact_text(bulk_from, width, height, seed):
     board = random_board(height, width, seed)

@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 
 import lifewright as lw
-from lifewright.engines import startup
 from lifewright.engines.dense.engine import DenseEngine
 from lifewright.model.rule import LIFE
-from lifewright.native import cache, loader
+from lifewright.native import cache, loader, startup
 from lifewright.native.recipe import Target
 from tests.oracle import evolve, random_board
 

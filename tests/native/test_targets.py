@@ -8,12 +8,11 @@ import sys
 import pytest
 
 import lifewright as lw
-from lifewright.engines import startup
 from lifewright.engines.dense.engine import DenseEngine
 from lifewright.model.rule import LIFE
-from lifewright.native import loader
+from lifewright.native import loader, startup
 from lifewright.native.recipe import Target
-from tests.oracle import evolve, random_board
+from tests.oracle import as_text, evolve, random_board
 
 # Wide generic vectors run on any processor, in pieces: AVX-512's layout, without its instructions.
 WITH_64_BYTE_VECTORS = """
@@ -30,6 +29,9 @@ def fresh_kernels(tmp_path, monkeypatch):
     monkeypatch.setenv("LIFEWRIGHT_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(loader, "_loaded", {})
     monkeypatch.setattr(startup, "kernel_pays", lambda *_: True)
+    monkeypatch.setattr(startup, "_loads", startup._loads.__wrapped__)
+    for module in "rows_in", "rows_out":
+        monkeypatch.setattr(f"lifewright.formats.{module}.BULK_FROM_CHARACTERS", 0)
 
 
 def check_kernels(vector_bytes):
@@ -43,6 +45,9 @@ def check_kernels(vector_bytes):
             assert (universe.pattern.to_numpy() == expected).all(), (width, grid)
             lw.step_in_place(board, 11, wrap=grid == "torus")
             assert (board == expected).all(), (width, grid)
+        for format, marks in ("board", ("X", ".", "")), ("csv", ("1", "0", ",")):
+            pattern, text = lw.Pattern.from_numpy(board), as_text(board, *marks)
+            assert (pattern.to_text(format), lw.parse(text)) == (text, pattern), (width, format)
 
 
 def test_generic_processor_gives_the_same_cells(fresh_kernels, monkeypatch):

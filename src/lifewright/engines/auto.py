@@ -1,11 +1,11 @@
 """Which engine `auto` uses: bigint while that is quickest, start-up included, and then dense."""
 
-from lifewright.engines import startup
 from lifewright.engines.bigint import BigintEngine
 from lifewright.engines.dense.engine import DenseEngine
 from lifewright.engines.protocol import Engine
 from lifewright.model.grid import Grid
 from lifewright.model.world import World
+from lifewright.native import startup
 from lifewright.system.limits import Limits
 
 # Past this, bigint's many copies of the board weigh more than loading LLVM does.

@@ -1,64 +1,82 @@
-"""Read and write many rows of ASCII text at once with NumPy. Imported only for large boards.
+"""Read and write many rows of ASCII text at once, in compiled code. Used only for large boards.
 
 Reading here never reports an error. It takes the lines that differ from a known good one only in
 their cells, and leaves the first that does not to the line-by-line reader.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-import numpy as np
+from lifewright.model.cells import PackedRows, row_bytes, rows_per_block
+from lifewright.native import loader, startup
+from lifewright.native.memory import Buffer
+from lifewright.native.recipe import Recipe
 
-from lifewright.model.cells import PackedRows, rows_per_block
+_RECIPE = Recipe("lifewright.formats.bulk_kernel")
+# Room for a kernel's last vector to run past the end of its data.
+_SLACK = 64
 
 
-class RowTemplate:
-    """The shape of one line: which characters are cells, and what all the others are."""
+class _Shape(NamedTuple):
+    """Where the cells are in a line: `width` of them, `gap` apart, from character `first`."""
 
-    def __init__(self, line: str, alive: str, dead: str) -> None:
-        self._alive = ord(alive)
-        self._all_dead = np.frombuffer(f"{line.replace(alive, dead)}\n".encode(), np.uint8)
-        self._is_cell = self._all_dead == ord(dead)
-        columns = np.flatnonzero(self._is_cell)
-        gap = int(columns[1] - columns[0]) if len(columns) > 1 else 1
-        is_even = (np.diff(columns) == gap).all()
-        self._columns = slice(columns[0], columns[-1] + 1, gap) if is_even else columns
+    length: int
+    first: int
+    gap: int
+    width: int
+    alive: int
+    dead: int
+
+
+class LineTemplate:
+    """One kind of line: evenly spaced cells, and other characters that never change."""
+
+    def __init__(self, dead_line: str, shape: _Shape) -> None:
+        self._shape, self._kernel = shape, loader.load(_RECIPE)
+        self._dead_line = Buffer(shape.length)
+        self._dead_line.view[:] = dead_line.encode()
+        self._stride, self._rows = row_bytes(shape.width), rows_per_block(shape.width)
+        self._packed = Buffer(self._rows * self._stride + _SLACK)
+        self._text = Buffer(self._rows * shape.length)
+        self._cells = Buffer(shape.width + _SLACK)
 
     @classmethod
-    def of(cls, line: str, width: int, alive: str, dead: str, padding: str) -> "RowTemplate | None":
-        """The template of a line that holds `width` cells of one character each, if it does."""
-        alive, dead = max(alive, key=line.count), max(dead, key=line.count)
-        is_plain = (line + alive + dead).isascii() and not line.strip(alive + dead + padding)
-        if is_plain and line.count(alive) + line.count(dead) == width:
-            return cls(line, alive, dead)
+    def of(cls, line: str, width: int, alive: str, dead: str) -> "LineTemplate | None":
+        """The template of a line in which `alive` and `dead` are cells wherever they stand.
+
+        None if it does not have `width` evenly spaced cells in ASCII, or there is no kernel.
+        """
+        dead_line = line.replace(alive, dead)
+        first = dead_line.find(dead)
+        gap = max(1, dead_line.find(dead, first + 1) - first)
+        if (
+            (line + alive + dead).isascii()
+            and dead_line.count(dead) == width
+            and dead_line[first::gap].startswith(dead * width)
+            and startup.is_available(_RECIPE)
+        ):
+            return cls(dead_line, _Shape(len(line), first, gap, width, ord(alive), ord(dead)))
         return None
 
-    def pack(self, text: str, most: int | None) -> bytes:
-        """The packed rows of the leading lines of `text` that fit, and at most `most` of them."""
-        length = len(self._all_dead)
-        if not text.isascii():
-            return b""
-        characters = np.frombuffer(text.encode(), np.uint8, len(text) // length * length)
-        lines = characters.reshape(-1, length)[:most]
-        alive = lines == self._alive
-        alive &= self._is_cell
-        fits = lines == self._all_dead
-        fits |= alive
-        count = len(lines) if fits.all() else int(fits.all(axis=1).argmin())
-        cells = np.ascontiguousarray(alive[:count, self._columns])
-        return np.packbits(cells, axis=1, bitorder="little").tobytes()
+    def pack(self, text: str, most: int) -> bytes:
+        """The packed rows of the leading lines of `text` that fit: at most `most`, or a block."""
+        count = min(len(text) // self._shape.length, most, self._rows)
+        size = count * self._shape.length
+        # A character that is not ASCII fits no template, so bytes and characters stay in step.
+        self._text.view[:size] = memoryview(text.encode(errors="surrogatepass"))[:size]
+        count = self._kernel.pack_lines(
+            *(self._text.address, self._packed.address, count),
+            *(self._cells.address, self._dead_line.address, *self._shape),
+        )
+        return bytes(self._packed.view[: count * self._stride])
 
-
-def render(
-    rows: PackedRows, alive: str, dead: str, separator: str, prefix: str, suffix: str
-) -> Iterator[bytes]:
-    """The same text as `rows_out.render` gives."""
-    width = rows.frame.width
-    line = np.frombuffer((prefix + separator.join(dead * width) + suffix).encode(), np.uint8)
-    text = np.tile(line, (rows_per_block(width), 1))
-    cells = text[:, len(prefix) : len(line) - len(suffix) : 1 + len(separator)]
-    for block in rows.blocks():
-        packed = np.frombuffer(block, np.uint8).reshape(-1, rows.stride)
-        bits = np.unpackbits(packed, axis=1, count=width, bitorder="little")
-        bits *= np.uint8(ord(alive) ^ ord(dead))
-        np.bitwise_xor(bits, np.uint8(ord(dead)), out=cells[: len(bits)])
-        yield text[: len(bits)].tobytes()
+    def render(self, rows: PackedRows) -> Iterator[bytes]:
+        """The text of rows of this width, a block at a time."""
+        self._text.view[:] = bytes(self._dead_line.view) * self._rows
+        for block in rows.blocks():
+            count = len(block) // self._stride
+            self._packed.view[: len(block)] = block
+            self._kernel.fill_lines(
+                self._text.address, self._packed.address, count, self._cells.address, *self._shape
+            )
+            yield bytes(self._text.view[: count * self._shape.length])

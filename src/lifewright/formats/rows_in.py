@@ -11,8 +11,8 @@ from lifewright.model.cells import BLOCK_BYTES, PackedRows, row_bytes
 from lifewright.model.errors import InputError
 from lifewright.model.numbers import brief, counted
 
-# Line by line, this much text takes a tenth as long as importing NumPy. What follows goes in bulk.
-BULK_AFTER_CHARACTERS = 2 << 20
+# Line by line, this much text takes about as long as loading a kernel.
+BULK_FROM_CHARACTERS = 1 << 23
 
 
 class RowSyntax(NamedTuple):
@@ -58,20 +58,24 @@ class RowCollector:
 
     def add_lines(self, syntax: RowSyntax) -> None:
         """Add each line that is left as a row."""
-        next_try = BULK_AFTER_CHARACTERS
+        is_large = self._size and self._size[0] * self._size[1] >= BULK_FROM_CHARACTERS
+        next_try = 0 if is_large else BULK_FROM_CHARACTERS
         for line in self._lines:
             self.add(line.number, syntax.parse(line))
             if self._lines.characters_read > next_try:
                 self._add_lines_like(line, syntax)
-                next_try = self._lines.characters_read
+                next_try = self._lines.characters_read  # At most one try for each block of text.
 
     def _add_lines_like(self, model: Line, syntax: RowSyntax) -> None:
-        from lifewright.formats.bulk import RowTemplate
+        from lifewright.formats.bulk import LineTemplate
 
-        template = RowTemplate.of(model.text, self._width, *syntax[1:])
+        alive, dead = (max(cases, key=model.text.count) for cases in (syntax.alive, syntax.dead))
+        if not {alive, dead, *syntax.padding}.issuperset(model.text):
+            return  # In `1.0` or `-0`, a digit cannot simply be swapped for the other.
+        template = LineTemplate.of(model.text + "\n", self._width, alive, dead)
         while template:
-            room = self._size[1] - self._height if self._size else None
-            packed = template.pack(self._lines.buffered(), room)
+            text = self._lines.buffered()
+            packed = template.pack(text, self._size[1] - self._height if self._size else len(text))
             if not packed:
                 return
             self._lines.skip(len(packed) // row_bytes(self._width), len(model.text) + 1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lifewright.model.cells import PackedRows
 
-# Plain Python writes this many characters in about the time that it takes to import NumPy.
+# Plain Python writes this many characters in about the time that it takes to load a kernel.
 BULK_FROM_CHARACTERS = 1 << 24
 
 
@@ -22,13 +22,14 @@ class RowStyle(NamedTuple):
 def render(rows: PackedRows, style: RowStyle) -> Iterator[bytes]:
     """UTF-8 text, a block of rows at a time."""
     width, height = rows.frame.width, rows.frame.height
-    # Putting separators between cells makes Python several times slower, so NumPy pays earlier.
-    characters = width * height * (4 if style.separator else 1)
-    if characters >= BULK_FROM_CHARACTERS and "".join(style).isascii():
-        from lifewright.formats import bulk
+    # Putting separators between cells makes Python several times slower, so a kernel pays earlier.
+    if width * height * (4 if style.separator else 1) >= BULK_FROM_CHARACTERS:
+        from lifewright.formats.bulk import LineTemplate
 
-        yield from bulk.render(rows, *style)
-        return
+        line = style.prefix + style.separator.join(style.dead * width) + style.suffix
+        if template := LineTemplate.of(line, width, style.alive, style.dead):
+            yield from template.render(rows)
+            return
     symbols = {ord("0"): style.dead, ord("1"): style.alive}
     for block in rows.blocks():
         bits = f"{int.from_bytes(block, 'little'):0{8 * len(block)}b}"[::-1].translate(symbols)

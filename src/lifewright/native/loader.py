@@ -94,7 +94,7 @@ def _compile(recipe: Recipe, target: Target) -> bytes:
     import subprocess
 
     if sys.stderr and sys.stderr.isatty():
-        notice = f"compiling {recipe.rule} for this processor; the result is kept for later runs"
+        notice = f"compiling {recipe.in_words()}; this takes a few seconds, once"
         print(f"lifewright: {notice}", file=sys.stderr, flush=True)
     environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
     environment |= {
@@ -115,6 +115,6 @@ def _compile(recipe: Recipe, target: Target) -> bytes:
     if compiler.returncode:
         complaint = compiler.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         cause = complaint or f"the compiler ended with status {compiler.returncode}"
-        raise CompileError(f"cannot compile {recipe.rule} for {target.cpu}: {cause}")
+        raise CompileError(f"cannot compile {recipe.in_words()} on {target.cpu}: {cause}")
     # Anything that a site hook printed comes before the payload.
     return compiler.stdout[compiler.stdout.index(b'{"vector_bytes"') :]

@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 
 class Recipe(NamedTuple):
-    """A module of kernel source, specialised for a rule and for a size of array item."""
+    """A module of kernel source, perhaps specialised for a rule and for a size of array item."""
 
     module: str
-    rule: str
+    rule: str | None = None
     item_bytes: int = 1
+
+    def in_words(self) -> str:
+        """The kernel as a message names it."""
+        return f"a kernel for {self.rule}" if self.rule else "a kernel"
 
 
 class Target(NamedTuple):

@@ -42,6 +42,11 @@ def kernel_pays(recipe: Recipe, seconds_ahead: float) -> bool:
     return seconds > LOAD_SECONDS and _loads(recipe, may_compile=seconds > COMPILE_SECONDS)
 
 
+def is_available(recipe: Recipe) -> bool:
+    """Load a kernel whatever it costs. If that fails, warn that the work will be slower."""
+    return loader.is_loaded(recipe) or _loads(recipe, may_compile=True)
+
+
 @cache
 def _loads(recipe: Recipe, may_compile: bool) -> bool:
     try:
