@@ -39,6 +39,7 @@ SAVED_AS = {
     "title": lambda text: b"Lab 3, test [2] (6x6)\n=====\n" + text.encode(),
     "comments": lambda text: b"# 1 0 1\n#####\n// [[7]]\n" + text.encode(),
     "Latin-1 title": lambda text: ("\u00c9t\u00e9\n" + text).encode("latin-1"),
+    "Markdown fence": lambda text: f"```text\n{text}```\n".encode(),
     "gzip": lambda text: gzip.compress(text[:3].encode()) + gzip.compress(text[3:].encode()),
 }
 
@@ -149,6 +150,8 @@ def test_other_cell_characters(text, alive, dead):
         ("0 10 1\n0 1 0", "1:3: expected 0 or 1, found '10'"),
         ("0110\n01x0", "2:3: expected 0 or 1, found 'x'"),
         ("NA,1,0\n0,1,0", "1:1: expected 0 or 1, found 'NA'"),
+        ("NA,NA,1,0\n0,1,0,0", "1:1: expected 0 or 1, found 'NA'"),
+        ("#DIV/0!,1,0\n0,1,0", "1:1: expected 0 or 1, found '#DIV/0!'"),
         ("0,1,0\n1,,0", "2:3: cell 2 is blank"),
         ("0\t1\t0\n1\t\t0", "2:3: cell 2 is blank"),
         (",1,0\n1,1,0", "1:1: cell 1 is blank"),

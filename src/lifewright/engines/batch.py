@@ -12,18 +12,22 @@ from numpy.typing import NDArray
 from lifewright.model.circuit import circuit_for
 from lifewright.model.grid import Grid
 from lifewright.model.rule import Rule
+from lifewright.native.startup import duration
 
 _BOARDS_PER_BYTE = 8
 # A group of boards and the circuit's temporaries stay in the L2 cache.
 _GROUP_BYTES = 1 << 15
-# What this module gets through in the time that it takes to set up and export one board alone.
-_UPDATES_PER_SET_UP = 1 << 17
+
+# Measured on a 3 GHz core: this module's cost for a cell, and the fixed costs of a lone board.
+_CELL_STEP_SECONDS, _CELL_FRAME_SECONDS = 3e-10, 3e-9
+_BOARD_SECONDS, _BOARD_FRAME_SECONDS = 2.5e-4, 5e-5
 
 
 def pays(boards: int, grid: Grid, first: int, count: int) -> bool:
     """Whether to use `fill` for `count` generations that start with generation `first`."""
-    updates = (grid.width + 2) * (grid.height + 2) * (first + count)
-    return boards >= _BOARDS_PER_BYTE and updates <= _UPDATES_PER_SET_UP * count
+    cell_seconds = duration(first + count, _CELL_STEP_SECONDS) + count * _CELL_FRAME_SECONDS
+    together = (grid.width + 2) * (grid.height + 2) * cell_seconds
+    return boards >= _BOARDS_PER_BYTE and together < _BOARD_SECONDS + count * _BOARD_FRAME_SECONDS
 
 
 def fill(frames: NDArray[Any], boards: NDArray[Any], first: int, rule: Rule, grid: Grid) -> None:

@@ -16,9 +16,8 @@ from time import perf_counter
 
 # Nearly all ash has a period that divides this.
 _FIRST_STRIDE = 120
-_SHARE_OF_TIME_LOOKING = 0.02
-# Looks are free while they are too short for anyone to notice.
-_NEGLIGIBLE_SECONDS = 0.001
+# Looking may take half of a round, but only this share of the time that the rest of the run would.
+_SHARE_OF_REST = 0.004
 _MAX_LOOKS = 1 << 15
 
 
@@ -51,7 +50,8 @@ def find_period(
                 if look() == state:
                     return period
 
-        allowed = _NEGLIGIBLE_SECONDS + _SHARE_OF_TIME_LOOKING * (perf_counter() - round_start)
+        rounds_left = min(generations // (looks * stride), 1 / _SHARE_OF_REST)
+        allowed = (perf_counter() - round_start) * min(0.5, _SHARE_OF_REST * rounds_left)
         if seconds_looking < allowed and 2 * looks <= min(stride, _MAX_LOOKS):
             looks *= 2
         else:

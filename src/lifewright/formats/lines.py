@@ -13,8 +13,10 @@ _ALWAYS_ALLOWED_CHARACTERS = 1 << 20
 
 # With the no-break spaces that web pages leave behind, and the mark that ends a DOS file.
 SPACES = " \t\f\v\u00a0\u2007\u2009\u202f\u200b\u3000\x1a"
+# The last is Markdown's, whose fences come along when a board is copied.
+QUOTES = "\"'`"
 # What a spreadsheet puts around cells. A line of nothing else is an empty row.
-PADDING = SPACES + ",;\"'"
+PADDING = SPACES + QUOTES + ",;"
 
 
 class Line(NamedTuple):

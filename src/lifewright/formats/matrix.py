@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from lifewright.formats.board import Board
 from lifewright.formats.fields import cell_value
-from lifewright.formats.lines import PADDING, SPACES, Line, Lines
+from lifewright.formats.lines import PADDING, QUOTES, SPACES, Line, Lines
 from lifewright.formats.options import ReadOptions, WriteOptions
 from lifewright.formats.rows_in import RowCollector, RowSyntax
 from lifewright.formats.rows_out import RowStyle, render
@@ -14,7 +14,7 @@ from lifewright.model.errors import quoted
 from lifewright.model.world import World
 
 # Each character becomes one character, so that columns in messages stay true.
-_QUOTES_AND_ODD_SPACES = dict.fromkeys(map(ord, SPACES.replace("\t", "") + "\"'"), " ")
+_QUOTES_AND_ODD_SPACES = dict.fromkeys(map(ord, SPACES.replace("\t", "") + QUOTES), " ")
 
 _cell_value = lru_cache(maxsize=64)(cell_value)
 
@@ -34,7 +34,7 @@ def read(lines: Lines, options: ReadOptions) -> Board:
 
 
 def _parse_line(lines: Lines, line: Line) -> str:
-    bits = line.text.strip(SPACES + "\"'").rstrip(PADDING)
+    bits = line.text.strip(SPACES + QUOTES).rstrip(PADDING)
     if _is_bits(bits):
         return bits
     try:

@@ -11,6 +11,8 @@ from lifewright.formats.lines import Line, Lines
 
 # What other programs use for cells. A row of these is data, even if they are not in force.
 _USUAL_CELLS = ".XxOo*#"
+# A cell whose formula failed, such as #DIV/0! or #N/A, is not a comment.
+_SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]{3,5}[!?])"
 # The start of a line tells what it is, and a row can be megabytes long.
 _SAMPLE = 400
 
@@ -52,11 +54,14 @@ def is_title(text: str, cells: str) -> bool:
         return False
     if set(marks) <= set(_USUAL_CELLS) and set(marks) != {"#"}:
         return False
+    if re.match(_SPREADSHEET_ERROR, marks):
+        return False
     if is_comment(text) or re.fullmatch(r"={3,}|-{3,}", marks):
         return True
     if all(map(is_numeric, fields[:2])):
         return False
-    if 2 * sum(cell_value(field) is not None for field in fields) > len(fields):
+    values = sum(cell_value(field) is not None for field in fields)
+    if values == len(fields) or 2 * values >= max(len(fields), 4):
         return False
     words = re.findall(r"[^\W\d_]{2,}", text[:_SAMPLE])
     return any(word.strip(cells) for word in words) or _is_heading(fields, cells)

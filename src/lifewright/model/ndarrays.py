@@ -65,8 +65,9 @@ def _blocks(array: NDArray[Any], cells: int) -> Iterator[tuple[tuple[int, ...], 
 
 def pack(board: NDArray[Any]) -> PackedRows:
     """A checked board that is not empty, with its top left cell at (0, 0)."""
+    # A block is copied in its own order first, so that a transposed one is turned inside the cache.
     blocks = (
-        np.packbits(block.astype(bool, order="C", copy=False), axis=1, bitorder="little").tobytes()
+        np.packbits(np.ascontiguousarray(block.astype(bool)), axis=1, bitorder="little").tobytes()
         for _, block in _blocks(board, _CELLS_PER_PACK)
     )
     return PackedRows(Box(0, 0, board.shape[1], board.shape[0]), join_blocks(blocks))
