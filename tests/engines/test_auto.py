@@ -1,4 +1,5 @@
 from collections import defaultdict
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -49,20 +50,27 @@ class Counter:
     """A state that counts up to `lead`, and from there goes round a cycle."""
 
     def __init__(self, lead, period, wrap=bytes):
-        self.lead, self.period, self.wrap, self.now = lead, period, wrap, 0
+        self.lead, self.period, self.wrap = lead, period, wrap
+        self.now = self.looks = 0
 
     def run(self, generations):
         self.now += generations
 
+    def clock(self):
+        return self.now + 10 * self.looks
+
     def look(self):
+        self.looks += 1
         looped = self.lead + (self.now - self.lead) % self.period
         return self.wrap(b"%d" % min(self.now, looped))
 
 
-@given(st.integers(0, 10**5), st.integers(1, 10**5))
-def test_any_period_is_found_and_only_once_the_cycle_has_begun(lead, period):
+@given(st.integers(0, 10**7), st.integers(1, 10**7))
+def test_any_period_is_found_soon_after_the_cycle_begins(lead, period):
     counter = Counter(lead, period)
-    found = find_period(counter.run, counter.look, 10**30)
+    with mock.patch("lifewright.engines.cycles.perf_counter", counter.clock):
+        found = find_period(counter.run, counter.look, 10**30)
+    assert counter.now < 20 * (lead + period) + 10**5
     assert found % period == 0
     assert counter.now - found >= lead
 

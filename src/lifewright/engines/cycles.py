@@ -52,7 +52,7 @@ def find_period(
 
         rounds_left = min(generations // (looks * stride), 1 / _SHARE_OF_REST)
         allowed = (perf_counter() - round_start) * min(0.5, _SHARE_OF_REST * rounds_left)
-        if seconds_looking < allowed and 2 * looks <= min(stride, _MAX_LOOKS):
-            looks *= 2
+        if seconds_looking < allowed and looks < min(stride, _MAX_LOOKS):
+            looks = min(2 * looks, stride)
         else:
             stride *= 2

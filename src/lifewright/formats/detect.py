@@ -33,7 +33,7 @@ def detect(lines: Lines, symbols: Symbols) -> str:
     cells = "".join(board.spellings(symbols))
     first, second, third = (_fields(lines.peek(index)) for index in range(3))
     if not first or not (is_numeric(first[0]) or cell_value(first[0])):
-        return "matrix" if _is_matrix_row(first[1:] + second) else "board"
+        return "matrix" if _is_matrix_row(second or first[1:]) else "board"
     if len(first) == 2 and len(second) == 1 and is_numeric(second[0]):
         is_ragged_matrix = _is_matrix_row(first + second) and len(third) != 1
         return "matrix" if is_ragged_matrix or "0" in first else "study"
