@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="lifewright", description="Conway's Game of Life: exact and fast.", allow_abbrev=False
     )
     parser.add_argument("--version", action="version", version=f"lifewright {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(dest="command", metavar=f"{{{','.join(_COMMANDS)}}}", required=True)
     for name, command in _COMMANDS.items():
         command.add_arguments(
             commands.add_parser(

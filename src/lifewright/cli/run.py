@@ -17,10 +17,10 @@ from lifewright.universe import Universe
 
 SUMMARY = "advance a board, a matrix or a study file and print the result"
 EXAMPLES = """examples:
-  lifewright run board.txt                       the steps that the file asks for
-  lifewright run board.txt -g 10^18 --stats      a count of your own; figures, not cells
-  lifewright run matrix.json --grid torus -o next.csv
-  lifewright run board.txt --expect mine.txt     check your own program's output"""
+  lifewright run board.txt                     the steps that the file asks for
+  lifewright run board.txt -g 10^18 --stats    figures in place of cells
+  lifewright run board.txt --expect mine.txt   check your own program's output
+  lifewright run matrix.json --grid torus -o next.csv"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

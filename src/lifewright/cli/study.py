@@ -13,10 +13,10 @@ from lifewright.system.files import is_stream, same_file
 
 SUMMARY = "write the report of a study file beside it"
 EXAMPLES = """examples:
-  lifewright study                               PROG1.IN in this folder gives PROG1.OUT
-  lifewright study lab.txt                       gives lab.out
-  lifewright study lab.txt -o -                  prints the report
-  lifewright study --expect PROG1.OUT            checks your own report and leaves it alone"""
+  lifewright study                      PROG1.IN in this folder gives PROG1.OUT
+  lifewright study lab.txt              gives lab.out
+  lifewright study lab.txt -o -         prints the report
+  lifewright study --expect PROG1.OUT   checks your own report, and keeps it"""
 
 _DEFAULT_INPUT = "PROG1.IN"
 
