@@ -37,6 +37,7 @@ def test_result_is_a_new_array_of_the_same_type(dtype, generations):
 
 
 def test_empty_arrays_keep_their_shape():
+    assert lw.step([]).shape == (0,)
     assert lw.step(np.zeros((0, 3, 3))).shape == (0, 3, 3)
     assert lw.history(np.zeros((2, 0)), 4).shape == (5, 2, 0)
 
@@ -46,6 +47,7 @@ def test_empty_arrays_keep_their_shape():
     [
         (lambda: lw.step([[0, 1], [1]]), "one length"),
         (lambda: lw.step([[[0, 0]], [[0, 3]]]), r"\[1, 0, 1\] is 3"),
+        (lambda: lw.step([[0]], wrap="box"), "True or False"),
         (lambda: lw.step([[0]], -1), "generations"),
         (lambda: lw.history([[0]], 10**18), "memory"),
     ],

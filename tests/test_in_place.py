@@ -156,6 +156,9 @@ def test_read_only_and_self_overlapping_arrays_are_refused():
     for strides in (0, 1), (1, 1), (3, 0):
         with pytest.raises(lw.LifeError, match="share memory"):
             lw.step_in_place(np.lib.stride_tricks.as_strided(memory, (3, 3), strides))
+    for rows in [memory[0:3], memory[1:4]], [memory[0:6:2], memory[1:7:2], memory[2:8:2]]:
+        with pytest.raises(lw.LifeError, match="share memory"):
+            lw.step_in_place(rows)
     assert memory.all()
 
 

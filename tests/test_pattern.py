@@ -70,6 +70,14 @@ def test_extension_picks_the_format(folder, name, text):
     assert lw.read(name) == CORNER
 
 
+def test_copy_of_a_running_universe_goes_its_own_way():
+    universe = lw.Universe(lw.parse("...\nXXX\n..."), engine="dense")
+    universe.advance(1)
+    twin = pickle.loads(pickle.dumps(universe))
+    twin.advance(1)
+    assert (universe.pattern.bbox, twin.pattern.bbox) == ((1, 0, 1, 3), (0, 1, 3, 1))
+
+
 def test_progress_may_stop_a_universe_that_then_goes_on():
     def stop(_done):
         raise TimeoutError
@@ -99,6 +107,10 @@ def test_progress_may_stop_a_universe_that_then_goes_on():
         (lambda: lw.Pattern.from_cells([(0, 0)], grid="box"), "needs a size"),
         (lambda: lw.Pattern.from_cells([(3, 0)], grid="box:3x3"), "outside"),
         (lambda: lw.Pattern.from_cells([(0.5, 0)], grid="box:3x3"), "whole numbers"),
+        (lambda: lw.Pattern.from_cells(None, grid="box:3x3"), "expected"),
+        (lambda: lw.Universe(CORNER).advance(progress=True), "function"),
+        (lambda: CORNER.write("a\0b"), "expected a path"),
+        (lambda: lw.read(io.TextIOWrapper(io.BytesIO(b"..XX"), "utf-16")), "cannot read"),
         (lambda: CORNER.advance(-1), "0 or more"),
         (lambda: CORNER.to_numpy(window=(0, 0, 0, 1)), "1x1 or more"),
         (lambda: CORNER.to_numpy(window=(0, 0, 10**9, 10**9)), "memory"),

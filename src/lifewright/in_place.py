@@ -84,8 +84,6 @@ def _checked_array(given: Any) -> "NDArray[Any]":
 
     from lifewright.model.ndarrays import as_boards
 
-    if given.shape == (0,):  # What numpy.array([]) gives: a board with no rows.
-        given = given.reshape(0, 0)
     array = as_boards(given)
     # The array interface, unlike `flags`, counts what numpy.broadcast_arrays returns as read-only.
     if array.__array_interface__["data"][1]:
@@ -99,17 +97,18 @@ def _checked_array(given: Any) -> "NDArray[Any]":
 
 def _checked_width(board: Any) -> int:
     """The width of a sequence of rows that can be stepped."""
-    if not isinstance(board, Sequence) or isinstance(board, str | bytes):
+    if not isinstance(board, Sequence) or isinstance(board, str | bytes | memoryview):
         raise InputError(f"expected a list of rows or a NumPy array, found {quoted(board)}")
     for y, row in enumerate(board):
-        is_array = _is_array(row) and row.ndim == 1
-        if not (row.flags.writeable if is_array else isinstance(row, MutableSequence)):
+        if not (row.ndim == 1 if _is_array(row) else isinstance(row, MutableSequence)):
             raise InputError(f"row {y} must be a list that can be changed, not {quoted(row)}")
         if len(row) != len(board[0]):
             raise InputError(
                 f"row {y} has {counted(len(row), 'cell')}, but row 0 has {len(board[0])}"
             )
         _check_values(y, row)
+        if _is_array(row):
+            _checked_array(row[None])
     width = len(board[0]) if board else 0
     if width:
         _check_rows_are_separate(board)
@@ -127,16 +126,21 @@ def _check_values(y: int, row: Any) -> None:
 
 
 def _check_rows_are_separate(board: Any) -> None:
-    def place(row: Any) -> int:
-        return int(row.ctypes.data) if _is_array(row) else id(row)
-
-    for first, second in pairwise(sorted(map(place, board))):
+    for first, second in pairwise(sorted(map(id, board))):
         if first == second:
-            one, other, *_ = (y for y, row in enumerate(board) if place(row) == first)
+            one, other, *_ = (y for y, row in enumerate(board) if id(row) == first)
             raise InputError(
                 f"rows {one} and {other} are the same list, as [[0] * width] * height makes them; "
                 "use [[0] * width for _ in range(height)]"
             )
+
+    def place(row: Any) -> tuple[int, int]:
+        # Views of one array with equal strides can overlap only if they are in step.
+        return row.ctypes.data % (abs(row.strides[0]) or 1), row.ctypes.data
+
+    for first, second in pairwise(sorted(filter(_is_array, board), key=place)):
+        if sys.modules["numpy"].shares_memory(first, second):
+            raise InputError("the rows are views that share memory; copy them")
 
 
 class _Rows:

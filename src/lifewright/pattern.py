@@ -72,6 +72,8 @@ class Pattern:
         >>> lw.Pattern.from_cells([(0, 1), (1, 1), (2, 1)], grid="box:3x3").advance(1).cells()
         [(1, 0), (1, 1), (1, 2)]
         """
+        if not isinstance(cells, Iterable):
+            raise InputError(f"expected (x, y) cells, found {quoted(cells)}")
         overrides = Overrides(rule, grid)
         chosen = overrides.sized_grid()
         Limits.chosen().require_storage(chosen)

@@ -75,7 +75,7 @@ def _random_rows(width: int, height: int, numerator: int, seed: str) -> Iterator
     whole, fraction = divmod(numerator, 2**_DENSITY_DIGITS)
     binary_digits = f"{fraction:0{_DENSITY_DIGITS}b}".rstrip("0")[::-1]
     for y in range(height):
-        text = f"{seed}:{y}".encode(errors="surrogateescape")
+        text = f"{seed}:{y}".encode(errors="surrogatepass")
         stream = shake_128(text).digest(stride * len(binary_digits))
         row = full * whole
         for index, digit in enumerate(binary_digits):

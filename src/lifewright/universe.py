@@ -52,6 +52,8 @@ class Universe:
         7
         """
         count = as_count(generations, "generations")
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function, not {quoted(progress)}")
         if count and isinstance(self._state, Pattern):
             self._state = Runner(self._state._world, self._engine, self._limits)
         if isinstance(self._state, Runner):
@@ -78,6 +80,10 @@ class Universe:
     def seconds(self) -> float:
         """The time spent stepping, without loading or compiling."""
         return 0.0 if isinstance(self._state, Pattern) else self._state.seconds
+
+    def __getstate__(self) -> dict[str, object]:
+        # A copy or a pickle holds the cells, and loads an engine of its own.
+        return vars(self) | {"_state": self.pattern}
 
     def __repr__(self) -> str:
         return f"<Universe: generation {brief(self.generation)}, engine {self.engine}>"

@@ -48,6 +48,7 @@ def test_shared_cases(cli, shared_cases, engine):
         (["--rule", "B3/S", "--grid", "torus"], ".X..", "X.X.\n"),
         (["--grid", "box:3x3"], "XXX", ".X.\n.X.\n.X.\n"),
         (["--to", "study"], "....\nXXX.\n....", REPORT),
+        ([STUDY, "--alive", "."], "", REPORT.replace("*", ".")),
         (["--from", "study"], "0 0", ""),
         ([], "0 0", "0 0\n"),
     ],

@@ -60,6 +60,12 @@ def test_any_way_of_saving_gives_the_same_cells(format, form, read_size):
         "2.0,3e+00,10^18\n.X.\nXX.",
         "A,B,C\n.,X,.\nX,X,.",
         "010\n110",
+        "0\t1 0\n1, 1 0",
+        "Box\n.X.\nXX.",
+        "100 steps later\n0 1 0\n1 1 0",
+        "# TODO?\n# X\n// XXX\n# a.txt ........\n[Test]\n.X.\nXX.",
+        "[1] Blinker\n(2) Test\nsize = [2, 3]\n0 1 0\n1 1 0",
+        "#include <stdio.h>\n/*\n * hi\n */\nint main() {\nint b[R][C] = {{0,1,0},{1,1,0}};\n}",
         '"010",,\n"110",,',
         "0;1;0;\n1;1;0;",
         "0\t1\t0\n1\t1\t0",
@@ -152,6 +158,25 @@ def test_other_cell_characters(text, alive, dead):
         ("NA,1,0\n0,1,0", "1:1: expected 0 or 1, found 'NA'"),
         ("NA,NA,1,0\n0,1,0,0", "1:1: expected 0 or 1, found 'NA'"),
         ("#DIV/0!,1,0\n0,1,0", "1:1: expected 0 or 1, found '#DIV/0!'"),
+        ("01OO10\n111111", "1:3: expected 0 or 1, found 'O'"),
+        ("0110 // top\n1111", "1:1: expected 0 or 1"),
+        ("1,NA\n1,1", "1:3: expected 0 or 1, found 'NA'"),
+        ("###,1,1\n1,1,1", "1:1: expected 0 or 1, found '###'"),
+        (",A,B\n0,1,1\n1,1,1", "1:1: cell 1 is blank"),
+        ("[NA,1]\n[1,1]", "1:2: expected 0 or 1, found 'NA'"),
+        (".X.. glider\n..X.", "1:6: expected '.' or 'X', found 'g'"),
+        ("###\n...", "1:1: .*--alive"),
+        ("# . .\n. . .", "1:1: .*--alive"),
+        (".ab\nXXX", "1:2: expected '.' or 'X'"),
+        ("000 001\n001 000", "1:1: expected 0 or 1, found '000'"),
+        ('["001","000"]', "1:3: expected 0 or 1, found '001'"),
+        ("1,3,1\nX,,X,X", "2:3: cell 2 is blank"),
+        ("0 5", "1:3: expected 0 or 1, found '5'"),
+        ("10 10\n10", "2: the input ends before the number of live cells"),
+        ("4 3\n1,000\n0", "2: expected the number of generations"),
+        ("int a[R][C] = {0,1,1,1};", "1:15: each row needs brackets"),
+        ("#Life 1.06\n0 1\n1 1", "1: the Life 1.0x format is not read"),
+        ("#N Blinker\nx = 3, y = 1\n3o!", "2: the RLE format is not read"),
         ("0,1,0\n1,,0", "2:3: cell 2 is blank"),
         ("0\t1\t0\n1\t\t0", "2:3: cell 2 is blank"),
         (",1,0\n1,1,0", "1:1: cell 1 is blank"),
@@ -174,8 +199,8 @@ def test_other_cell_characters(text, alive, dead):
         ("4 3\n1\n1\n2, two", "4:4: expected a cell"),
         ("4 3\n1\n2\n1, 1\n0 0", "5: study 1 announces 2 cells, but the input ends after 1"),
         ("4 3\n1\n2\n1, 1", "4: study 1 announces 2 cells"),
-        ("4 3\n1\n1\n1, 1\n2, 2\n0 0", "6: expected the number of generations of study 2"),
-        ("4 3\n1\n1\n1, 1\n2, 2", "5: the input ends before"),
+        ("4 3\n1\n1\n1, 1\n2, 2\n0 0", "5: an extra cell: study 1 announces 1 cell"),
+        ("4 3\n1\n1\n1, 1\n2, 2", "5: an extra cell"),
         ("0 0\n1\n0", "2: this row has 1 cell"),
     ],
 )
@@ -196,6 +221,11 @@ def test_mistake_is_named_with_its_line(text, message):
 def test_what_is_not_text_is_refused(data, message):
     with pytest.raises(lw.LifeError, match=message):
         lw.read(io.BytesIO(data))
+
+
+def test_title_that_looks_like_a_header_gets_a_warning():
+    with pytest.warns(lw.LifeWarning, match="<text>:1: taken as a title"):
+        assert lw.parse("Input: 2 3 4\n.X.\nXX.").to_numpy().tolist() == CELLS
 
 
 def test_text_after_a_studys_terminator_is_ignored_with_a_warning():

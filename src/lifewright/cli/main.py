@@ -35,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.simplefilter("always", LifeWarning)
             warnings.showwarning = _show_warning
             arguments = _parser().parse_args(argv)
+            if [] in vars(arguments).values():  # What argparse makes of `-o=--` before Python 3.13.
+                raise InputError("`--` cannot be the value of a flag")
             return 0 if _COMMANDS[arguments.command].execute(arguments) else FAILED
     except LifeError as error:
         say(f"error: {error}")
@@ -54,7 +56,9 @@ def _parser() -> argparse.ArgumentParser:
         prog="lifewright", description="Conway's Game of Life: exact and fast.", allow_abbrev=False
     )
     parser.add_argument("--version", action="version", version=f"lifewright {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar=f"{{{','.join(_COMMANDS)}}}", required=True)
+    commands = parser.add_subparsers(
+        dest="command", metavar=f"{{{','.join(_COMMANDS)}}}", required=True
+    )
     for name, command in _COMMANDS.items():
         command.add_arguments(
             commands.add_parser(

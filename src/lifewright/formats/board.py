@@ -1,5 +1,6 @@
 """The judge's board: `rows cols steps`, then rows of `.` and `X`. The first line is optional."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
 from lifewright.formats.rows_in import RowCollector, RowSyntax, admit
 from lifewright.formats.rows_out import RowStyle, render
 from lifewright.formats.titles import first_data_line
+from lifewright.model.box import Box
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.numbers import brief, digits
 from lifewright.model.world import World
@@ -41,7 +43,7 @@ def read(lines: Lines, options: ReadOptions) -> Board:
     """Read a board, with or without its header."""
     alive, dead = spellings(options.symbols)
     first = first_data_line(lines, alive + dead)
-    size, steps = None, 1
+    size, steps, title = None, 1, Line(lines.last_number, lines.last_text)
     if _is_header(first, lines.peek(1), alive + dead):
         lines.take()
         height, width, steps = _read_header(lines, first)
@@ -49,7 +51,16 @@ def read(lines: Lines, options: ReadOptions) -> Board:
         size = width, height
     rows = RowCollector(lines, options, size)
     rows.add_lines(_syntax(lines, alive, dead, options.symbols.padding))
-    return Board(World.boxed(rows.finish()), steps)
+    packed = rows.finish()
+    if size is None and title.text:
+        _warn_if_meant_as_header(lines, title, packed.frame)
+    return Board(World.boxed(packed), steps)
+
+
+def _warn_if_meant_as_header(lines: Lines, title: Line, frame: Box) -> None:
+    numbers = re.findall("[0-9]+", title.text)
+    if len(numbers) == 3 and numbers[:2] == [str(frame.height), str(frame.width)]:
+        lines.warn(title.number, "taken as a title; a header is three numbers alone on their line")
 
 
 def _is_header(first: Line, second: Line | None, cells: str) -> bool:
@@ -78,6 +89,7 @@ def _syntax(lines: Lines, alive: str, dead: str, padding: str) -> RowSyntax:
     meanings = dict.fromkeys(padding, "") | dict.fromkeys(alive, "1") | dict.fromkeys(dead, "0")
     if dead == ".":
         meanings.setdefault("\N{HORIZONTAL ELLIPSIS}", "000")  # A word processor's "...".
+    separators = [separator for separator in ",;" if separator in padding]
     table = str.maketrans({"0": "?", "1": "?"} | meanings)
 
     def stray_character(line: Line) -> InputError:
@@ -87,10 +99,20 @@ def _syntax(lines: Lines, alive: str, dead: str, padding: str) -> RowSyntax:
             cause += " (--alive and --dead choose other characters)"
         return lines.error(line.number, cause, column=index + 1)
 
+    def check_for_blank_cell(line: Line, separator: str) -> None:
+        index = 0
+        for number, field in enumerate(line.text.rstrip(padding).split(separator), 1):
+            if not field.strip(padding):
+                raise lines.error(line.number, f"cell {number} is blank", column=index + 1)
+            index += len(field) + 1
+
     def parse(line: Line) -> str:
         bits = line.text.translate(table)
         if bits.count("0") + bits.count("1") != len(bits):
             raise stray_character(line)
+        for separator in separators:
+            if separator in line.text:
+                check_for_blank_cell(line, separator)
         return bits
 
     return RowSyntax(parse, alive, dead, padding)

@@ -39,9 +39,8 @@ def read(
     if format is not None:
         check_name(format)
     if format not in ("board", "study"):
-        is_nested, title = pass_titles(lines, options.symbols)
-        if is_nested:
-            return "matrix", nested.read(lines, options, declaration=title)
+        if pass_titles(lines, options.symbols):
+            return "matrix", nested.read(lines, options)
         format = "matrix" if format else detect(lines, options.symbols)
     if format == "study":
         return format, study.read(lines, options)

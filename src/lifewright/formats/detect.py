@@ -5,45 +5,54 @@ a study. The lines that follow decide. What is left is a broken file, and then t
 the reader whose message will make sense.
 """
 
+import re
+
 from lifewright.formats import board, nested
 from lifewright.formats.fields import cell_value, fields_of, is_numeric
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.options import Symbols
-from lifewright.formats.titles import is_mostly, is_title, nothing_found
+from lifewright.formats.titles import first_data_line, is_mostly
 
 # Four fields tell a longer row from a header or a size.
 _FIELDS_THAT_MATTER = 4
 
 
-def pass_titles(lines: Lines, symbols: Symbols) -> tuple[bool, str]:
-    """Go to the data. Returns whether it opens with a bracket, and the last title."""
-    cells, title = "".join(board.spellings(symbols)), ""
-    while line := lines.peek():
-        if nested.opening_in(line.text) is not None and set(cells).isdisjoint("[{("):
-            return True, title
-        if not is_title(line.text, cells):
-            return False, title
-        title = line.text
-        lines.take()
-    raise nothing_found(lines)
+def pass_titles(lines: Lines, symbols: Symbols) -> bool:
+    """Go to the data, and say whether it is a nested list."""
+    cells = _cells(symbols)
+
+    def opens_list(text: str) -> bool:
+        return nested.opening_in(text) is not None and set(cells).isdisjoint("[{(")
+
+    return opens_list(first_data_line(lines, cells, opens_list).text)
+
+
+def _cells(symbols: Symbols) -> str:
+    # Not checked here: a choice that is wrong for a board may be right for a study's report.
+    cells = f"{symbols.alive or board.ALIVE}{symbols.dead or board.DEAD}"
+    return cells + cells.swapcase()
 
 
 def detect(lines: Lines, symbols: Symbols) -> str:
     """`board`, `matrix` or `study`, for lines without brackets whose titles have been passed."""
-    cells = "".join(board.spellings(symbols))
+    cells = _cells(symbols)
     first, second, third = (_fields(lines.peek(index)) for index in range(3))
     if not first or not (is_numeric(first[0]) or cell_value(first[0])):
         return "matrix" if _is_matrix_row(second or first[1:]) else "board"
+    if len(first) == 2 and any(re.fullmatch(r"[-+]?0+\.?0*(?:[eE].*)?", field) for field in first):
+        # A size with a 0 would end a study file before its first study.
+        return "board" if is_mostly(cells, " ".join(second or first)) else "matrix"
     if len(first) == 2 and len(second) == 1 and is_numeric(second[0]):
-        is_ragged_matrix = _is_matrix_row(first + second) and len(third) != 1
-        return "matrix" if is_ragged_matrix or "0" in first else "study"
+        is_ragged_matrix = _is_matrix_row(first) and _is_matrix_row(second) and len(third) != 1
+        return "matrix" if is_ragged_matrix else "study"
     if is_mostly(cells, " ".join(second or first)):
         return "board"
-    if len(first) == 3 and not _is_matrix_row(first) and not _is_matrix_row(second[1:]):
+    is_header = len(first) == 3 and all(map(is_numeric, first)) and not _is_matrix_row(first)
+    if is_header and not _is_matrix_row(second[1:]):
         return "board"
     if len(first) == 3 and not any(map(cell_value, first[:2])):
         return "board"
-    if len(first) == 2 and not (_is_matrix_row(first) or _is_matrix_row(second)):
+    if len(first) == 2 and not any(map(cell_value, first)):
         return "study"
     return "matrix"
 
@@ -53,4 +62,5 @@ def _fields(line: Line | None) -> list[str]:
 
 
 def _is_matrix_row(fields: list[str]) -> bool:
-    return bool(fields) and all(cell_value(field) or not field.strip("01") for field in fields)
+    is_unseparated = len(fields) == 1 and not fields[0].strip("01")
+    return is_unseparated or (bool(fields) and all(map(cell_value, fields)))

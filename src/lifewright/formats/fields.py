@@ -22,8 +22,10 @@ def is_numeric(field: str) -> bool:
 
 def cell_value(field: str) -> str | None:
     """`"0"` or `"1"` for any spelling of them, such as `1.0`, `1e+00` or `TRUE`. Otherwise None."""
+    if "^" in field or re.match(r"[-+]?0[0-9_]", field):  # `001` is three cells run together.
+        return None
     try:
-        value = parse_integer(_BOOLEANS.get(field.lower(), field)) if "^" not in field else None
+        value = parse_integer(_BOOLEANS.get(field.lower(), field))
     except InputError:
         return None
     return str(value) if value in (0, 1) else None

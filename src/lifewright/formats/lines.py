@@ -1,10 +1,11 @@
 """Numbered lines of a stream of text, for readers that say where a mistake is."""
 
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lifewright.model.errors import InputError, TooLargeError
+from lifewright.model.errors import InputError, LifeWarning, TooLargeError
 from lifewright.system.limits import Limits
 
 # Python holds a few copies of a line while a reader takes it apart.
@@ -32,6 +33,7 @@ class Lines:
     def __init__(self, blocks: Iterator[str], name: str, limits: Limits, padding: str) -> None:
         self.name = name
         self.last_number = 0  # Of the last line that was handed out.
+        self.last_text = ""
         self.characters_read = 0
         self._blocks, self._limits, self._padding = blocks, limits, padding
         self._text, self._position, self._lines_passed = "", 0, 0
@@ -44,7 +46,7 @@ class Lines:
         """The next line, or None at the end."""
         line = self._ahead.popleft() if self._ahead else self._read()
         if line:
-            self.last_number = line.number
+            self.last_number, self.last_text = line
         return line
 
     def peek(self, index: int = 0) -> Line | None:
@@ -69,6 +71,10 @@ class Lines:
         """An error that names the file, the line and perhaps the column."""
         place = number if column is None else f"{number}:{column}"
         return InputError(f"{self.name}:{place}: {cause}")
+
+    def warn(self, number: int, cause: str) -> None:
+        """Say that something on a line was ignored."""
+        warnings.warn(f"{self.name}:{number}: {cause}", LifeWarning, stacklevel=1)
 
     def check_length(self, characters: int, what: str) -> None:
         """Refuse to hold more text at once than the memory limit allows."""

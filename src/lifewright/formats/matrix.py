@@ -55,20 +55,20 @@ def parse_cells(text: str) -> str:
         if row.startswith(separator, 1) and _is_bits(bits) and row == separator.join(bits):
             return bits
 
-    cells = []
+    cells: list[str] = []
     index, delimiter = len(text) - len(row), _delimiter_of(row)
     for field in row.split(delimiter):
-        # Beside semicolons or tabs, a comma is a decimal comma.
-        value = field.strip(" \t")
-        cell = _cell_value(value.replace(",", ".") if delimiter in ";\t" else value)
-        if cell:
-            cells.append(cell)
-        elif value:
-            raise BadCellError(
-                index + field.index(value), f"expected 0 or 1, found {quoted(value)}"
-            )
-        elif delimiter != " ":
+        # Spaces part cells too, except beside semicolons, where `0 1; 1 0` would be two rows.
+        values = [field.strip(" \t")] if delimiter == ";" else field.replace("\t", " ").split(" ")
+        if delimiter != " " and not any(values):
             raise BadCellError(index, f"cell {len(cells) + 1} is blank; expected 0 or 1")
+        for value in filter(None, values):
+            # Beside semicolons or tabs, a comma is a decimal comma.
+            cell = _cell_value(value.replace(",", "."))
+            if cell is None:
+                cause = f"expected 0 or 1, found {quoted(value)}"
+                raise BadCellError(index + field.index(value), cause)
+            cells.append(cell)
         index += len(field) + 1
     return "".join(cells)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lifewright.formats.board import Board
+from lifewright.formats.fields import cell_value, fields_of
 from lifewright.formats.lines import Lines
 from lifewright.formats.matrix import BadCellError, parse_cells
 from lifewright.formats.options import ReadOptions, WriteOptions
@@ -14,31 +15,41 @@ from lifewright.model.errors import InputError, quoted
 from lifewright.model.world import World
 
 _CLOSING = {"[": "]", "{": "}", "(": ")"}
-# A list of rows opens anywhere; a lone row only where a value can start, which tells it from the
-# sizes in `board[4][3]` and from the title `Test [1]`.
-_OPENING = (
-    r"[\[{](?=\s*(?:[\[{(]|$|#|//|/\*))"
-    r"|(?:^|(?<==))\s*\((?=\s*(?:[\[(]|$))"
-    r"|(?:^|(?<=[=(]))\s*[\[{](?=\s*(?:[-+.\d\]}\"']|true|false|True|False))"
-    r"|^\s*\((?=\s*\d)"
-)
+# `{` after `)` opens a function's body.
+_LIST_OF_ROWS = r"(?<!\))(?<!\) )[\[{](?=\s*(?:[\[{(]|$|#|//|/\*))|(?:^|=)\s*\((?=\s*(?:[\[(]|$))"
+# Only where a value can start, which tells it from the sizes in `board[4][3]`.
+_LONE_ROW = r"(^|[=(])\s*([\[{(])([^\[\]{}()]*)(.?)"
 # A JSON object whose one value is the list.
 _OBJECT_KEY = r"\{\s*\"[^\"]*\"\s*:\s*(?=\[)"
-_COMMENT = r"(?:#|//)[^\n]*|/\*[^*]*(?:\*(?!/)[^*]*)*\*/"
+_COMMENT = r"(?:#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 # What closes the call, object or statement around the list: `, dtype=np.uint8)`, `}`, `;`.
 _ENDING = r"(?:[\s,;)}]|[a-z_]+\s*=\s*[\w.'\"]+)*+"
+_FLAT = "each row needs brackets of its own"
 
 
 def opening_in(text: str) -> int | None:
     """Where a nested list opens in a line, if it does."""
     if is_comment(text) or not any(bracket in text for bracket in _CLOSING):
         return None
-    opening = re.search(_OPENING, text)
-    return opening.end() - 1 if opening else None
+    if opening := re.search(_LIST_OF_ROWS, text):
+        return opening.end() - 1
+    if text.lstrip().startswith("{") and '":' in text:
+        return text.index("{")
+    row = re.search(_LONE_ROW, text)
+    if row is None:
+        return None
+    cells = [cell_value(field) for field in fields_of(row[3])]
+    if row[1]:  # In an assignment or a call. `size = [3, 3]` is a title.
+        is_row = row[2] != "(" and bool(cells) and all(cells)
+    else:  # `[1] Blinker` and `[Test]` are titles.
+        has_words_after = re.match(r"\s*[^\W\d]", text[row.end() :])
+        is_row = not has_words_after and (any(cells) or not re.search(r"[^\W\d]", row[3]))
+    return row.start(2) if is_row else None
 
 
-def read(lines: Lines, options: ReadOptions, declaration: str) -> Board:
-    """Read the list that opens on the next line. `declaration` is the line above, if any."""
+def read(lines: Lines, options: ReadOptions) -> Board:
+    """Read the list that opens on the next line."""
+    line_above = lines.last_text
     source = _Source(lines)
     rows = RowCollector(lines, options)
     for start, end in source.rows():
@@ -51,14 +62,14 @@ def read(lines: Lines, options: ReadOptions, declaration: str) -> Board:
         rows.add(source.line_at(start - 1), bits)
     packed = rows.finish()
 
-    sizes = r"\[\s*(\d{0,18})\s*\]\s*\[\s*(\d{1,18})\s*\]\s*=?\s*$"
-    if declared := re.search(sizes, declaration + source.text[: source.opening]):
-        height, width = packed.frame.height, packed.frame.width
-        if (int(declared[1] or height), int(declared[2])) != (height, width):
-            cause = (
-                f"declared as [{declared[1]}][{declared[2]}], but the rows make [{height}][{width}]"
-            )
-            raise source.error(source.opening, cause)
+    sizes = r"\[\s*(\w{0,18})\s*\]\s*\[\s*(\w{1,18})\s*\]\s*(?:=\s*)?$"
+    if declared := re.search(sizes, line_above + source.text[: source.opening]):
+        if not source.is_nested:
+            raise source.error(source.opening, _FLAT)
+        found = str(packed.frame.height), str(packed.frame.width)
+        if any(d.isdigit() and d != f for d, f in zip(declared.groups(), found, strict=True)):
+            cause = "declared as [{}][{}], but the rows make [{}][{}]"
+            raise source.error(source.opening, cause.format(*declared.groups(), *found))
     return Board(World.boxed(packed))
 
 
@@ -82,6 +93,8 @@ class _Source:
             rest = self.text[self.opening :]
             rest = re.sub(_COMMENT, lambda comment: re.sub(".", " ", comment[0]), rest)
             self.text = self.text[: self.opening] + rest
+        inside = self._skip(r"\s*", self.opening + 1)
+        self.is_nested = self.text[inside : inside + 1] in _CLOSING
         self._counted_to, self._line_number = 0, first.number
 
     def line_at(self, index: int) -> int:
@@ -98,18 +111,16 @@ class _Source:
 
     def rows(self) -> Iterator[tuple[int, int]]:
         """Where the text of each row starts and ends."""
-        at = self._skip(r"\s*", self.opening + 1)
-        is_nested = self.text[at : at + 1] in _CLOSING
-        if not is_nested:
-            at = self.opening  # Rows with no list around them, as printed one at a time.
+        # Rows may have no list around them, when they were printed one at a time.
+        at = self._skip(r"\s*", self.opening + 1) if self.is_nested else self.opening
         while self.text[at : at + 1] in _CLOSING:
             end = self._skip(r"[^\[\]{}()]*", at + 1)
             self._expect_closing(at, end)
-            if not is_nested and re.search(r"\S\s*[\n;]\s*\S", self.text[at + 1 : end]):
-                raise self.error(at, "each row needs brackets of its own")
+            if not self.is_nested and re.search("[\n;]", self.text[at + 1 : end].strip()):
+                raise self.error(at, _FLAT)
             yield at + 1, end
             at = self._skip(r"\s*,?\s*", end + 1)
-        if is_nested:
+        if self.is_nested:
             self._expect_closing(self.opening, at)
             at += 1
         at = self._skip(_ENDING, at)

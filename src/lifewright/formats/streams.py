@@ -40,7 +40,7 @@ def opened(path: str) -> Iterator[BinaryIO]:
     """A file opened for reading."""
     try:
         file = open(path, "rb")  # noqa: SIM115
-    except (OSError, ValueError) as error:
+    except OSError as error:
         raise PathError(f"{path or repr(path)}: cannot read: {reason(error)}") from error
     with file:
         yield file
@@ -50,7 +50,9 @@ def text_blocks(file: IO[Any], name: str) -> Iterator[str]:
     """The text of a binary or text file, with no byte-order mark and every line ending in LF."""
     try:
         yield from _with_plain_line_ends(_decoded(file, name))
-    except (OSError, EOFError, UnicodeDecodeError) as error:
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError) as error:  # The last: closed, or wrongly decoded.
         raise InputError(f"{name}: cannot read: {reason(error)}") from error
 
 

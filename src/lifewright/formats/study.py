@@ -1,19 +1,17 @@
 """The lab study's input: sizes, generations and live cells. `report` writes the answer."""
 
-import warnings
 from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from lifewright.formats import board
-from lifewright.formats.fields import integers_of, wrong_line
-from lifewright.formats.lines import Lines
+from lifewright.formats.fields import fields_of, integers_of, wrong_line
+from lifewright.formats.lines import Line, Lines
 from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
 from lifewright.formats.rows_in import admit
 from lifewright.formats.titles import first_data_line
 from lifewright.model.box import Box
 from lifewright.model.cells import PackedRows
-from lifewright.model.errors import LifeWarning
 from lifewright.model.numbers import brief, counted, digits
 from lifewright.model.world import World
 
@@ -47,14 +45,22 @@ def read(lines: Lines, options: ReadOptions) -> list[Study]:
         size = integers_of(lines, line, expected)
         if 0 in size and len(size) <= 2:
             if extra := lines.peek():
-                cause = f"ignored from here on, since line {line.number} ends the input"
-                warnings.warn(f"{lines.name}:{extra.number}: {cause}", LifeWarning, stacklevel=1)
+                lines.warn(extra.number, f"ignored, since line {line.number} ends the input")
             break
         if len(size) != 2 or min(size) < 0:
             raise wrong_line(lines, line, expected)
+        if studies and _is_extra_cell(size, studies[-1], lines.peek()):
+            cause = f"an extra cell: study {len(studies)} announces {cells}"
+            raise lines.error(line.number, f"{cause} (a new study needs its generations next)")
         admit(lines, line.number, options, *size)
         studies.append(_read_study(lines, len(studies) + 1, *size))
     return studies
+
+
+def _is_extra_cell(pair: list[int], study: Study, following: Line | None) -> bool:
+    """Whether a pair that cannot start a study would be a cell of the one before."""
+    fields = fields_of(following.text) if following else []
+    return len(fields) != 1 and pair[0] <= study.width and pair[1] <= study.height
 
 
 def _read_study(lines: Lines, number: int, width: int, height: int) -> Study:

@@ -5,37 +5,53 @@ error that names it. So in doubt a line is data.
 """
 
 import re
+from collections.abc import Callable
 
 from lifewright.formats.fields import cell_value, fields_of, is_numeric
 from lifewright.formats.lines import Line, Lines
 
 # What other programs use for cells. A row of these is data, even if they are not in force.
 _USUAL_CELLS = ".XxOo*#"
-# A cell whose formula failed, such as #DIV/0! or #N/A, is not a comment.
-_SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]{3,5}[!?])"
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+# These would pass for titles, and what follows them for something that it is not.
+_SIGNATURES = {
+    r"#Life 1\.0": "Life 1.0x",
+    r"\[M2\]": "macrocell",
+    r"x *= *\d+ *, *y *= *\d+ *(?:$|, *rule)": "RLE",
+    r"!Name:": "plaintext (.cells)",
+}
 # The start of a line tells what it is, and a row can be megabytes long.
 _SAMPLE = 400
 
 
-def first_data_line(lines: Lines, cells: str) -> Line:
-    """Pass over the titles. The line that is returned has not been taken."""
-    while (line := lines.peek()) and is_title(line.text, cells):
+def first_data_line(
+    lines: Lines, cells: str, is_data: Callable[[str], bool] = lambda _text: False
+) -> Line:
+    """Pass over the titles. `cells` are the board's characters. The line has not been taken."""
+    while line := lines.peek():
+        if line.text.lstrip().startswith(("#L", "[M", "x", "!")):
+            _refuse_other_formats(lines, line)
+        below = lines.peek(1)
+        if is_data(line.text) or not is_title(line.text, cells):
+            return line
+        if below and _resembles_row(line.text, below.text, cells):
+            return line
         lines.take()
-    if line is None:
-        raise nothing_found(lines)
-    return line
-
-
-def nothing_found(lines: Lines) -> Exception:
-    """The error for input that ends before any data."""
     if lines.last_number:
-        return lines.error(lines.last_number, "found only text, and no board, matrix or study")
-    return lines.error(1, "the input is empty")
+        raise lines.error(lines.last_number, "found only text, and no board, matrix or study")
+    raise lines.error(1, "the input is empty")
+
+
+def _refuse_other_formats(lines: Lines, line: Line) -> None:
+    for signature, name in _SIGNATURES.items():
+        if re.match(signature, line.text.strip()):
+            cause = f"the {name} format is not read; the formats are board, matrix and study"
+            raise lines.error(line.number, cause)
 
 
 def is_comment(text: str) -> bool:
-    """Whether a line starts with `#` or `//`."""
-    return text.lstrip(' \t"').startswith(("#", "//"))
+    """Whether a line starts as a comment does in Python or C."""
+    return text.lstrip(' \t"').startswith(("#", "//", "/*", "*/"))
 
 
 def is_mostly(cells: str, text: str) -> bool:
@@ -47,21 +63,20 @@ def is_mostly(cells: str, text: str) -> bool:
 
 
 def is_title(text: str, cells: str) -> bool:
-    """Whether a line above the data may be ignored. `cells` are the board's characters."""
+    """Whether a line, taken by itself, may be ignored above the data."""
     fields = fields_of(text[:_SAMPLE])
     marks = "".join(fields)
-    if is_mostly(cells, text):
+    if not fields or fields[0] in _SPREADSHEET_ERRORS:
         return False
-    if set(marks) <= set(_USUAL_CELLS) and set(marks) != {"#"}:
-        return False
-    if re.match(_SPREADSHEET_ERROR, marks):
+    if fields[0] in ("#", "//") and fields[0][0] not in cells:
+        return True
+    if is_mostly(cells, text) or (set(marks) <= set(_USUAL_CELLS) and set(marks) != {"#"}):
         return False
     if is_comment(text) or re.fullmatch(r"={3,}|-{3,}", marks):
         return True
     if all(map(is_numeric, fields[:2])):
         return False
-    values = sum(cell_value(field) is not None for field in fields)
-    if values == len(fields) or 2 * values >= max(len(fields), 4):
+    if 2 * sum(cell_value(field) is not None for field in fields) > len(fields):
         return False
     words = re.findall(r"[^\W\d_]{2,}", text[:_SAMPLE])
     return any(word.strip(cells) for word in words) or _is_heading(fields, cells)
@@ -73,3 +88,22 @@ def _is_heading(fields: list[str], cells: str) -> bool:
     if len(names) < max(2, len(fields)) or not all(name[0].isalpha() for name in names):
         return False
     return "y" in names or names.isdisjoint(cells)
+
+
+def _resembles_row(text: str, row: str, cells: str) -> bool:
+    """Whether a would-be title is too like the row of cells below it: a damaged first row."""
+    fields, row_fields = fields_of(text), fields_of(row)
+    if len(row_fields) == 1:
+        first, marks = fields[0], cells if row_fields[0][0] in cells else "01"
+        is_like = is_mostly(marks, first) or first[0] == "." or not first.strip("#")
+        return is_like and len(first) == len(row_fields[0]) > 1 and is_mostly(marks, row)
+    if not all(field in cells or cell_value(field) for field in row_fields[:_SAMPLE]):
+        return False
+    if text.startswith((",", ";")):  # An empty corner: the first column holds row numbers.
+        return len(fields) + 1 == len(row_fields)
+    if len(fields) != len(row_fields):
+        return False
+    if set(fields) <= set(_USUAL_CELLS):
+        return True
+    has_columns = any(separator in text for separator in ",;\t")
+    return has_columns and any(field == "." or cell_value(field) for field in fields)

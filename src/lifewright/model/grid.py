@@ -27,6 +27,8 @@ class Grid(NamedTuple):
     @classmethod
     def of_size(cls, width: int, height: int, wraps: bool) -> "Grid":
         """A torus if it wraps, or else a box."""
+        if wraps not in (False, True):
+            raise InputError(f"wrap must be True or False, not {quoted(wraps)}")
         return cls(TORUS if wraps else BOX, width, height)
 
     @classmethod

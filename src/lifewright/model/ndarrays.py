@@ -24,7 +24,7 @@ def as_boards(value: Any) -> NDArray[Any]:
         array = np.asarray(value)
     except ValueError:
         raise InputError("the rows are not all of one length") from None
-    if array.ndim < 2:
+    if array.ndim < 2 and array.shape != (0,):  # An empty list is a board with no rows.
         raise InputError(f"expected rows of cells, found an array of shape {array.shape}")
     if array.dtype.kind not in _BOOL_INTEGER_OR_FLOAT:
         raise InputError(f"expected bool, integer or float cells, found {array.dtype}")

@@ -92,7 +92,7 @@ def brief_size(count: int) -> str:
     """A number of bytes for people to read."""
     power = (count.bit_length() - 1) // 10
     if not 1 <= power <= len(_SIZE_UNITS):
-        return f"{brief(count)} bytes"
+        return counted(count, "byte")
     return f"{count / 1024**power:.1f} {_SIZE_UNITS[power - 1]}iB"
 
 

@@ -11,10 +11,9 @@ from lifewright.model.errors import InputError, LifeError, PathError, WriteError
 
 def path_text(path: Any) -> str:
     """A path that a caller gave as a string or a Path."""
-    try:
-        return os.fsdecode(path)
-    except TypeError:
-        raise InputError(f"expected a path, found {quoted(path)}") from None
+    if not isinstance(path, str | bytes | os.PathLike) or "\0" in os.fsdecode(path):
+        raise InputError(f"expected a path, found {quoted(path)}")
+    return os.fsdecode(path)
 
 
 def check_writable(path: str) -> None:
