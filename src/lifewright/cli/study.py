@@ -42,7 +42,7 @@ def execute(arguments: argparse.Namespace) -> bool:
     only_check = arguments.output is None and same_file(arguments.expect or "", output)
     job = flags.Job(arguments, source, STANDARD_STREAM if only_check else output)
     with input_lines(source, job.read_options) as lines:
-        studies = study.read(lines, job.read_options)
+        studies = study.read(lines, job.read_options, may_be_empty=True)
     agrees = write_report(job, studies, only_check=only_check)
     if job.output != STANDARD_STREAM and is_terminal(sys.stderr):
         say(f"wrote {job.output}")

@@ -36,6 +36,7 @@ def read(
     lines: Lines, options: ReadOptions, format: str | None = None
 ) -> tuple[str, Board | list[Study]]:
     """The format that the content is in (`board`, `matrix` or `study`), and the content."""
+    is_named = format is not None
     if format is not None:
         check_name(format)
     if format not in ("board", "study"):
@@ -43,7 +44,7 @@ def read(
             return "matrix", nested.read(lines, options)
         format = "matrix" if format else detect(lines, options.symbols)
     if format == "study":
-        return format, study.read(lines, options)
+        return format, study.read(lines, options, may_be_empty=is_named)
     return format, (board.read if format == "board" else matrix.read)(lines, options)
 
 

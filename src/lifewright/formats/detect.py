@@ -5,8 +5,6 @@ a study. The lines that follow decide. What is left is a broken file, and then t
 the reader whose message will make sense.
 """
 
-import re
-
 from lifewright.formats import board, nested
 from lifewright.formats.fields import cell_value, fields_of, is_numeric
 from lifewright.formats.lines import Line, Lines
@@ -39,22 +37,22 @@ def detect(lines: Lines, symbols: Symbols) -> str:
     first, second, third = (_fields(lines.peek(index)) for index in range(3))
     if not first or not (is_numeric(first[0]) or cell_value(first[0])):
         return "matrix" if _is_matrix_row(second or first[1:]) else "board"
-    if len(first) == 2 and any(re.fullmatch(r"[-+]?0+\.?0*(?:[eE].*)?", field) for field in first):
-        # A size with a 0 would end a study file before its first study.
-        return "board" if is_mostly(cells, " ".join(second or first)) else "matrix"
-    if len(first) == 2 and len(second) == 1 and is_numeric(second[0]):
-        is_ragged_matrix = _is_matrix_row(first) and _is_matrix_row(second) and len(third) != 1
-        return "matrix" if is_ragged_matrix else "study"
+    if _starts_study(first, second, third):
+        return "study"
     if is_mostly(cells, " ".join(second or first)):
         return "board"
-    is_header = len(first) == 3 and all(map(is_numeric, first)) and not _is_matrix_row(first)
-    if is_header and not _is_matrix_row(second[1:]):
-        return "board"
-    if len(first) == 3 and not any(map(cell_value, first[:2])):
-        return "board"
-    if len(first) == 2 and not any(map(cell_value, first)):
-        return "study"
+    # Only a broken file, or a good matrix, gets this far. Sizes above 1 say what was meant.
+    if not any(map(cell_value, first[:2])):
+        return {2: "study", 3: "board"}.get(len(first), "matrix")
     return "matrix"
+
+
+def _starts_study(first: list[str], second: list[str], third: list[str]) -> bool:
+    if len(first) != 2 or len(second) != 1 or not is_numeric(second[0]):
+        return False
+    is_ragged_matrix = _is_matrix_row(first) and _is_matrix_row(second) and len(third) != 1
+    # A size with a 0 would end the file before its first study.
+    return not is_ragged_matrix and "0" not in map(cell_value, first)
 
 
 def _fields(line: Line | None) -> list[str]:

@@ -57,8 +57,6 @@ def read(lines: Lines, options: ReadOptions) -> Board:
             bits = parse_cells(source.text[start:end].replace("\n", " ").replace("\t", " "))
         except BadCellError as bad:
             raise source.error(start + bad.index, bad.cause) from None
-        if not bits:
-            raise source.error(start - 1, "this row is empty")
         rows.add(source.line_at(start - 1), bits)
     packed = rows.finish()
 

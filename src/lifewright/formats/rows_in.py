@@ -49,6 +49,8 @@ class RowCollector:
         if self._size and self._height == self._size[1]:
             cause = f"an extra row: the header announces {counted(self._height, 'row')}"
             raise self._lines.error(number, cause)
+        if not bits:
+            raise self._lines.error(number, "this row is empty")
         self._width = self._width or len(bits)
         if len(bits) != self._width:
             source = "the header announces" if self._size else "the first row has"

@@ -33,8 +33,8 @@ class Study(NamedTuple):
         return World.boxed(PackedRows.from_points(Box(0, 0, self.width, self.height), points))
 
 
-def read(lines: Lines, options: ReadOptions) -> list[Study]:
-    """Read and check every study."""
+def read(lines: Lines, options: ReadOptions, *, may_be_empty: bool) -> list[Study]:
+    """Read and check every study. A file that was only guessed to be one must hold a study."""
     first_data_line(lines, "".join(board.spellings(Symbols())))
     studies: list[Study] = []
     for line in lines:
@@ -43,11 +43,11 @@ def read(lines: Lines, options: ReadOptions) -> list[Study]:
             cells = counted(len(studies[-1].positions), "cell")
             expected += f", or 0 to end (study {len(studies)} announces {cells})"
         size = integers_of(lines, line, expected)
-        if 0 in size and len(size) <= 2:
+        if 0 in size and len(size) <= 2 and (studies or may_be_empty):
             if extra := lines.peek():
                 lines.warn(extra.number, f"ignored, since line {line.number} ends the input")
             break
-        if len(size) != 2 or min(size) < 0:
+        if len(size) != 2 or min(size) < 1:
             raise wrong_line(lines, line, expected)
         if studies and _is_extra_cell(size, studies[-1], lines.peek()):
             cause = f"an extra cell: study {len(studies)} announces {cells}"
