@@ -42,7 +42,7 @@ def detect(lines: Lines, symbols: Symbols) -> str:
     if is_mostly(cells, " ".join(second or first)):
         return "board"
     # Only a broken file, or a good matrix, gets this far. Sizes above 1 say what was meant.
-    if not any(map(cell_value, first[:2])):
+    if not any(field.startswith("0") or cell_value(field) for field in first[:2]):
         return {2: "study", 3: "board"}.get(len(first), "matrix")
     return "matrix"
 
