@@ -50,6 +50,7 @@ def note_work(engine: Engine, seconds: float) -> None:
 
 
 def _dense_pays(job: World | Engine, limits: Limits, bigint_seconds: float) -> bool:
+    # `kernel_pays` makes the first test too. Here it spares a tiny step the cost of a dense plan.
     return (
         bigint_seconds >= startup.CALL_SECONDS
         and DenseEngine.memory_needed(job.grid, limits.threads) <= limits.memory

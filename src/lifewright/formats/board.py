@@ -28,7 +28,16 @@ class Board(NamedTuple):
     steps: int = 1
 
 
-def spellings(symbols: Symbols) -> tuple[str, str]:
+def cell_characters(symbols: Symbols) -> str:
+    """What counts as a cell when telling rows from titles.
+
+    The choice is not checked: one that is wrong for a board may be right for a study's report.
+    """
+    cells = f"{symbols.alive or ALIVE}{symbols.dead or DEAD}"
+    return cells + cells.swapcase()
+
+
+def _spellings(symbols: Symbols) -> tuple[str, str]:
     """The characters that are read as alive and as dead: a letter counts in either case."""
 
     def cases(symbol: str, other: str) -> str:
@@ -41,8 +50,8 @@ def spellings(symbols: Symbols) -> tuple[str, str]:
 
 def read(lines: Lines, options: ReadOptions) -> Board:
     """Read a board, with or without its header."""
-    alive, dead = spellings(options.symbols)
-    first = first_data_line(lines, alive + dead)
+    alive, dead = _spellings(options.symbols)
+    first = first_data_line(lines, cell_characters(options.symbols))
     size, steps, title = None, 1, Line(lines.last_number, lines.last_text)
     if _is_header(first, lines.peek(1), alive + dead):
         lines.take()

@@ -17,7 +17,7 @@ _FIELDS_THAT_MATTER = 4
 
 def pass_titles(lines: Lines, symbols: Symbols) -> bool:
     """Go to the data, and say whether it is a nested list."""
-    cells = _cells(symbols)
+    cells = board.cell_characters(symbols)
 
     def opens_list(text: str) -> bool:
         return nested.opening_in(text) is not None and set(cells).isdisjoint("[{(")
@@ -25,15 +25,9 @@ def pass_titles(lines: Lines, symbols: Symbols) -> bool:
     return opens_list(first_data_line(lines, cells, opens_list).text)
 
 
-def _cells(symbols: Symbols) -> str:
-    # Not checked here: a choice that is wrong for a board may be right for a study's report.
-    cells = f"{symbols.alive or board.ALIVE}{symbols.dead or board.DEAD}"
-    return cells + cells.swapcase()
-
-
 def detect(lines: Lines, symbols: Symbols) -> str:
     """`board`, `matrix` or `study`, for lines without brackets whose titles have been passed."""
-    cells = _cells(symbols)
+    cells = board.cell_characters(symbols)
     first, second, third = (_fields(lines.peek(index)) for index in range(3))
     if not first or not (is_numeric(first[0]) or cell_value(first[0])):
         return "matrix" if _is_matrix_row(second or first[1:]) else "board"

@@ -35,7 +35,7 @@ class Study(NamedTuple):
 
 def read(lines: Lines, options: ReadOptions, *, may_be_empty: bool) -> list[Study]:
     """Read and check every study. A file that was only guessed to be one must hold a study."""
-    first_data_line(lines, "".join(board.spellings(Symbols())))
+    first_data_line(lines, board.cell_characters(Symbols()))
     studies: list[Study] = []
     for line in lines:
         expected = _SIZE

@@ -29,8 +29,7 @@ def first_data_line(
 ) -> Line:
     """Pass over the titles. `cells` are the board's characters. The line has not been taken."""
     while line := lines.peek():
-        if line.text.lstrip().startswith(("#L", "[M", "x", "!")):
-            _refuse_other_formats(lines, line)
+        _refuse_other_formats(lines, line)
         below = lines.peek(1)
         if is_data(line.text) or not is_title(line.text, cells):
             return line
