@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import subprocess
 import time
 from pathlib import Path
@@ -12,9 +11,11 @@ import numpy as np
 import lifewright as lw
 from benchmarks.measure import Run, timed
 
+NO_GOLLY = "bgolly is not installed"
 
-def soup(side: int) -> lw.Pattern:
-    return lw.soup(side, side, density=0.37, seed=side, grid="torus")
+
+def soup(side: int, rule: str = "B3/S23") -> lw.Pattern:
+    return lw.soup(side, side, density=0.37, seed=side, grid="torus", rule=rule)
 
 
 def fingerprint(board: np.ndarray) -> str:
@@ -60,13 +61,6 @@ class Baseline:
         processes = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(copies)]
         results = [json.loads(process.communicate()[0]) for process in processes]
         return Run(max(result["seconds"] for result in results), results[0]["population"])
-
-
-def write_rle(pattern: lw.Pattern, path: Path) -> None:
-    height, width = pattern.to_numpy().shape
-    cells = pattern.to_text(alive="o", dead="b").replace("\n", "$")
-    lines = "\n".join(re.findall(".{1,70}", cells))
-    path.write_text(f"x = {width}, y = {height}, rule = B3/S23:T{width},{height}\n{lines}!\n")
 
 
 def golly(rle: Path, generations: int) -> Run:

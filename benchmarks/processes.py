@@ -11,7 +11,8 @@ import lifewright as lw
 from benchmarks.contenders import fingerprint
 from benchmarks.measure import Row, Run, interleaved, timed
 
-COMMAND = [shutil.which("lifewright", path=Path(sys.executable).parent) or "lifewright", "run"]
+PROGRAM = shutil.which("lifewright", path=Path(sys.executable).parent) or "lifewright"
+COMMAND = [PROGRAM, "run"]
 SAMPLE = Path(__file__).parents[1] / "examples" / "board.txt"
 SAMPLE_RESULT = "...X..\n..X.X.\n..X.X.\n...X..\n......\n......\n"
 IMPORTS = "import argparse, dataclasses, json, pathlib, typing"
@@ -34,14 +35,16 @@ def compile_bytecode() -> None:
 
 
 def start_up(repeats: int) -> Iterator[Row]:
-    ours, theirs = interleaved(
+    board, rle, imports = interleaved(
         10 * repeats,
         lambda: Run(*timed([*COMMAND, SAMPLE])),
+        lambda: Run(timed([*COMMAND, SAMPLE.with_name("replicator.rle"), "-g", 20])[0]),
         lambda: Run(timed([sys.executable, "-c", IMPORTS])[0], SAMPLE_RESULT),
     )
-    cost, peer = ours / theirs, f"five standard imports: {milliseconds(theirs)}"
-    work = "6x6 sample, whole process"
-    yield Row(work, milliseconds(ours), peer, f"{cost:.2f}x", "≤ 1.6x", cost <= 1.6)
+    peer = f"five standard imports: {milliseconds(imports)}"
+    for work, ours in ("6x6 sample", board), ("Small RLE, 20 generations", rle):
+        work, cost = f"{work}, whole process", ours / imports
+        yield Row(work, milliseconds(ours), peer, f"{cost:.2f}x", "≤ 1.6x", cost <= 1.6)
 
 
 def large_file(repeats: int, folder: Path) -> Iterator[Row]:

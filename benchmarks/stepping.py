@@ -1,17 +1,25 @@
 """The rate of the dense engine, against the C baseline, SciPy and Golly."""
 
+import base64
 import importlib.util
+import random
 import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.contenders import Baseline, dense, golly, scipy_loop, soup, write_rle
+from benchmarks.contenders import NO_GOLLY, Baseline, dense, golly, scipy_loop, soup
 from benchmarks.measure import Row, Run, interleaved
 
 # Cell updates in one timing: about half a second.
 UPDATES = 1 << 35
 NO_BASELINE = "give the path of dense.c with --baseline"
+# Two that people explore, which settle and so suit Golly, and one with no order at all to exploit.
+NON_TOTALISTIC = {
+    "B3/S2-i34q": "B3/S2-i34q",
+    "B2-a/S12": "B2-a/S12",
+    "a random MAP rule": "MAP" + base64.b64encode(b"\0" + random.Random(1).randbytes(63)).decode(),
+}
 
 
 def rate(updates: float, seconds: float) -> str:
@@ -63,17 +71,24 @@ def against_scipy(repeats: int) -> Iterator[Row]:
 
 
 def against_golly(repeats: int, folder: Path) -> Iterator[Row]:
-    work, generations = "2048² torus, 1,000 generations", 1000
+    yield _golly_row(repeats, folder, "", "B3/S23", 1000, least=10)
+    for name, rule in NON_TOTALISTIC.items():
+        yield _golly_row(repeats, folder, f", {name}", rule, 300, least=3)
+
+
+def _golly_row(
+    repeats: int, folder: Path, name: str, rule: str, generations: int, least: int
+) -> Row:
+    work = f"2048² torus{name}, {generations:,} generations"
     if shutil.which("bgolly") is None:
-        yield Row.skipped(work, "bgolly is not installed")
-        return
-    pattern, updates, rle = soup(2048), generations * 2048**2, folder / "soup.rle"
-    write_rle(pattern, rle)
+        return Row.skipped(work, NO_GOLLY)
+    pattern, updates, rle = soup(2048, rule), generations * 2048**2, folder / "soup.rle"
+    pattern.write(rle)
     ours, theirs = interleaved(
         repeats, partial(dense, pattern, generations), partial(golly, rle, generations)
     )
     lead, peer = theirs / ours, f"`bgolly`: {rate(updates, theirs)}"
-    yield Row(work, rate(updates, ours), peer, f"{lead:.0f}x", "≥ 10x", lead >= 10)
+    return Row(work, rate(updates, ours), peer, f"{lead:.0f}x", f"≥ {least}x", lead >= least)
 
 
 def two_threads(repeats: int, baseline: Baseline | None) -> Iterator[Row]:

@@ -93,11 +93,11 @@ def test_progress_may_stop_a_universe_that_then_goes_on():
     ("call", "message"),
     [
         (lambda: lw.parse("XXX", grid="box:2x9"), "too small for a 3x1 board"),
-        (lambda: lw.parse("X", grid="sphere"), "grids are box, torus"),
+        (lambda: lw.parse("X", grid="cube"), "grids are box, torus"),
         (lambda: lw.parse("X", grid="box:0x3"), "at least 1x1"),
         (lambda: lw.parse("X", grid="box:10^12x10^12"), "memory"),
         (lambda: lw.parse("X", grid="box", rule="B3/S23:T5"), "disagree"),
-        (lambda: lw.parse("X", rule="B3/S23:K5,5"), "not supported"),
+        (lambda: lw.parse("X", rule="B3/S23:Q5,5"), "not supported"),
         (lambda: lw.parse("X", "xml"), "unknown format"),
         (lambda: lw.parse(b"X"), "expected text"),
         (lambda: lw.parse("2 2\n0\n0\n3 3\n0\n0"), "holds 2 studies"),

@@ -4,7 +4,7 @@ from lifewright.arrays import history, step
 from lifewright.in_place import step_in_place
 from lifewright.model.errors import LifeError, LifeWarning
 from lifewright.pattern import Pattern
-from lifewright.reading import parse, read
+from lifewright.reading import classics, parse, read
 from lifewright.soups import soup
 from lifewright.universe import Universe
 
@@ -15,6 +15,7 @@ __all__ = [
     "LifeWarning",
     "Pattern",
     "Universe",
+    "classics",
     "history",
     "parse",
     "read",

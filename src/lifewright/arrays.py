@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from lifewright.engines.runner import AUTO, Runner, check_job
+from lifewright.engines.runner import AUTO, Runner, check_board
 from lifewright.model.grid import Grid
 from lifewright.model.numbers import as_count, brief
-from lifewright.model.rule import Rule
+from lifewright.model.rules.notation import parse_rule
+from lifewright.model.rules.rule import Rule
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 
@@ -29,7 +30,7 @@ def step(
     from lifewright.model.ndarrays import as_boards
 
     count = as_count(generations, "generations")
-    result: NDArray[Any] = _frames(as_boards(array), count, 1, Rule.parse(rule), wrap)[0]
+    result: NDArray[Any] = _frames(as_boards(array), count, 1, parse_rule(rule), wrap)[0]
     return result
 
 
@@ -44,7 +45,7 @@ def history(
     from lifewright.model.ndarrays import as_boards
 
     count = as_count(generations, "generations")
-    return _frames(as_boards(array), 0, count + 1, Rule.parse(rule), wrap)
+    return _frames(as_boards(array), 0, count + 1, parse_rule(rule), wrap)
 
 
 def _frames(
@@ -67,10 +68,10 @@ def _frames(
     if batch.pays(len(boards), grid, first, count):
         batch.fill(frames, boards, first, rule, grid)
         return result
-    check_job(AUTO, grid, limits)
+    check_board(AUTO, rule, grid, limits)
     for index, board in enumerate(boards):
         runner = Runner(World(ndarrays.pack(board), rule, grid), AUTO, limits)
         for frame in range(count):
             runner.advance(1 if frame else first)
-            ndarrays.unpack_into(frames[frame, index], runner.engine.world().rows())
+            ndarrays.unpack_into(frames[frame, index], runner.world().rows())
     return result

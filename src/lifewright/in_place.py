@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from lifewright.engines.dense.sweep import ArraySweep
 from lifewright.engines.sweep import RowSweep, sweep_repeatedly
-from lifewright.model.cells import row_bytes
+from lifewright.model.cells.packed import row_bytes
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.grid import Grid
 from lifewright.model.numbers import as_count, counted
-from lifewright.model.rule import Rule
+from lifewright.model.rules.notation import parse_rule
+from lifewright.model.rules.rule import Rule
 from lifewright.native import startup
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def step_in_place(
     >>> board
     [[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]]
     """
-    count, parsed_rule = as_count(generations, "generations"), Rule.parse(rule)
+    count, parsed_rule = as_count(generations, "generations"), parse_rule(rule)
     if _is_array(board):
         _step_array(board, count, parsed_rule, wrap)
     elif width := _checked_width(board):

@@ -2,37 +2,55 @@
 
 import operator
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from lifewright.engines.runner import AUTO, Runner, check_job
 from lifewright.formats import catalog
 from lifewright.formats.options import Symbols, WriteOptions
 from lifewright.formats.streams import write_blocks
+from lifewright.model import editing
 from lifewright.model.box import Box
-from lifewright.model.cells import PackedRows
+from lifewright.model.cells.packed import PackedRows
+from lifewright.model.cells.runs import from_points
 from lifewright.model.errors import InputError, quoted
-from lifewright.model.numbers import as_count, brief
-from lifewright.model.world import Overrides, World
+from lifewright.model.grid import PLANE
+from lifewright.model.grid_names import spell_grid
+from lifewright.model.numbers import as_count, as_integers, brief
+from lifewright.model.overrides import Overrides
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.symmetry import FLIP_X, FLIP_Y, ROTATIONS, Symmetry
+from lifewright.model.world import World
 from lifewright.system.files import path_text
 from lifewright.system.limits import Limits
+from lifewright.writing import blocks_of
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+# A tuple and its two integers, in a list.
+_BYTES_PER_LISTED_CELL = 128
 
 
 class Pattern:
     """Live cells on a grid, under a rule, at a generation. Immutable and hashable.
 
     Make one with `read`, `parse`, `soup`, `Pattern.from_numpy` or `Pattern.from_cells`. Two
-    patterns are equal if their cells, rule and grid are, whatever their generations.
+    patterns are equal if their cells, position, rule and grid are, whatever their generations.
 
-    >>> blinker = lw.parse("...\\nXXX\\n...")
-    >>> blinker.advance(1)
-    <Pattern: 3 alive in box:3x3, B3/S23, generation 1>
-    >>> blinker.advance(10**18) == blinker
+    >>> glider = lw.parse("glider")
+    >>> glider.advance(4)
+    <Pattern 'Glider': 5 alive in 3x3 at (1, 1), B3/S23, generation 4>
+    >>> glider.advance(4) == glider.shift(1, 1)
     True
+
+    `|`, `&`, `^` and `-` combine the cells of patterns that have the same rule and grid.
+
+    >>> (glider | glider.flip_x().shift(10, 0)).population
+    10
+    >>> (1, 0) in glider, (1, 0) in glider - glider.crop(0, 0, 3, 1)
+    (True, False)
     """
 
     __slots__ = ("_world",)
@@ -48,8 +66,8 @@ class Pattern:
     ) -> "Pattern":
         """A copy of a two-dimensional array or nested list of 0 and 1, indexed [y, x].
 
-        The grid is a box of the array's size unless `grid` says `torus`, `box:WxH` or `torus:WxH`.
-        The array is centred in a larger grid.
+        The grid is a box of the array's size unless `grid` names another. The array is centred in
+        a larger grid, and starts at (0, 0) on the infinite plane.
 
         >>> lw.Pattern.from_numpy([[0, 1], [1, 0]], grid="torus").grid
         'torus:2x2'
@@ -58,6 +76,8 @@ class Pattern:
 
         overrides = Overrides(rule, grid)
         board = ndarrays.as_boards(array)
+        if board.ndim == 2 and not board.size and grid and overrides.grid_for(1, 1) == PLANE:
+            return cls.from_cells((), grid=grid, rule=rule)  # What `to_numpy` gives for no cells.
         if board.ndim != 2 or not board.size:
             raise InputError(f"expected one board of 1x1 or more, found shape {board.shape}")
         Limits.chosen().require_storage(overrides.grid_for(board.shape[1], board.shape[0]))
@@ -67,10 +87,10 @@ class Pattern:
     def from_cells(
         cls, cells: Iterable[tuple[int, int]], *, grid: str | None = None, rule: str | None = None
     ) -> "Pattern":
-        """The given (x, y) cells, where they are, on a grid such as `box:20x10`.
+        """The given (x, y) cells, where they are: on the infinite plane, or a grid with a size.
 
-        >>> lw.Pattern.from_cells([(0, 1), (1, 1), (2, 1)], grid="box:3x3").advance(1).cells()
-        [(1, 0), (1, 1), (1, 2)]
+        >>> lw.Pattern.from_cells([(0, 0), (1, 0), (2, 0)]).advance(1).cells()
+        [(1, -1), (1, 0), (1, 1)]
         """
         if not isinstance(cells, Iterable):
             raise InputError(f"expected (x, y) cells, found {quoted(cells)}")
@@ -79,15 +99,17 @@ class Pattern:
         Limits.chosen().require_storage(chosen)
 
         def checked(cell: Any) -> tuple[int, int]:
-            x, y = _integers(cell, 2, "a cell (x, y)")
-            if not chosen.box.holds(x, y):
-                raise InputError(
-                    f"cell ({brief(x)}, {brief(y)}) is outside the {chosen.in_words()}"
-                )
+            x, y = as_integers(cell, 2, "a cell (x, y)")
+            if not chosen.has_cell(x, y):
+                where = f"({brief(x)}, {brief(y)})"
+                raise InputError(f"cell {where} is outside the {chosen.in_words()}")
             return x, y
 
-        rows = PackedRows.from_points(chosen.box, map(checked, cells))
-        return cls(overrides.apply(World.boxed(rows)))
+        points = map(checked, cells)
+        live = (
+            PackedRows.from_points(chosen.box, points) if chosen.is_finite else from_points(points)
+        )
+        return cls(World(live, overrides.rule_or(), chosen))
 
     @property
     def population(self) -> int:
@@ -108,26 +130,114 @@ class Pattern:
     @property
     def rule(self) -> str:
         """The rule in its canonical spelling, such as `B3/S23`."""
-        return str(self._world.rule)
+        return spell_rule(self._world.rule)
 
     @property
     def grid(self) -> str:
-        """The grid, such as `box:6x6` or `torus:20x30` (width, then height)."""
-        return str(self._world.grid)
+        """The grid, such as `infinite`, `box:6x6` or `torus:20x30` (width, then height)."""
+        return spell_grid(self._world.grid)
+
+    @property
+    def name(self) -> str | None:
+        """The name that the pattern's file gave it."""
+        return self._world.notes.name
+
+    @property
+    def author(self) -> str | None:
+        """Who found it, as its file says."""
+        return self._world.notes.author
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        """The lines of comment in its file."""
+        return self._world.notes.comments
 
     def advance(self, generations: int = 1) -> "Pattern":
         """The pattern so many generations later. `Universe` offers more control.
 
-        >>> lw.parse("XX\\nX.").advance(5).population
-        4
+        >>> lw.parse("r-pentomino").advance(1103).population
+        116
         """
         count, limits = as_count(generations, "generations"), Limits.chosen()
         if count == 0:
             return self
-        check_job(AUTO, self._world.grid, limits)
+        check_job(AUTO, self._world, limits)
         runner = Runner(self._world, AUTO, limits)
         runner.advance(count)
-        return Pattern(runner.engine.world())
+        return Pattern(runner.world())
+
+    def shift(self, dx: int, dy: int) -> "Pattern":
+        """The pattern moved right and down. It wraps round a torus, and may not leave a box.
+
+        >>> lw.parse("block").shift(10**30, -1).bbox
+        (1000000000000000000000000000000, -1, 2, 2)
+        """
+        return Pattern(editing.shifted(self._world, *as_integers((dx, dy), 2, "a shift (dx, dy)")))
+
+    def rotate(self, quarter_turns: int = 1) -> "Pattern":
+        """The pattern turned clockwise as drawn, or anticlockwise for a negative number.
+
+        What turns is what `to_numpy` shows: a finite grid as a whole, and on the infinite plane the
+        bounding box, whose top left corner stays where it is. The rule does not turn with it.
+
+        >>> lw.parse("3o$o!").rotate(1).cells()
+        [(0, 0), (1, 0), (1, 1), (1, 2)]
+        """
+        if not hasattr(quarter_turns, "__index__"):
+            raise InputError(
+                f"expected a whole number of quarter turns, not {quoted(quarter_turns)}"
+            )
+        return self._turned(ROTATIONS[operator.index(quarter_turns) % len(ROTATIONS)])
+
+    def flip_x(self) -> "Pattern":
+        """The mirror image with left and right swapped, in the same frame as for `rotate`.
+
+        >>> lw.parse("3o$o!").flip_x().cells()
+        [(0, 0), (1, 0), (2, 0), (2, 1)]
+        """
+        return self._turned(FLIP_X)
+
+    def flip_y(self) -> "Pattern":
+        """The mirror image with top and bottom swapped.
+
+        >>> lw.parse("3o$o!").flip_y().cells()
+        [(0, 0), (0, 1), (1, 1), (2, 1)]
+        """
+        return self._turned(FLIP_Y)
+
+    def _turned(self, symmetry: Symmetry) -> "Pattern":
+        return Pattern(editing.turned(self._world, symmetry))
+
+    def crop(self, *box: int | tuple[int, int, int, int]) -> "Pattern":
+        """The cells in a box, where they are: `crop(x, y, width, height)` or `crop(other.bbox)`.
+
+        >>> lw.parse("glider").crop(1, 1, 5, 5).cells()
+        [(2, 1), (1, 2), (2, 2)]
+        """
+        return Pattern(
+            editing.cropped(self._world, _box(box[0] if len(box) == 1 else box, "box", 0))
+        )
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, operator.or_)
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, operator.and_)
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, operator.xor)
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, lambda ours, theirs: ours & ~theirs)
+
+    def _combined(self, other: object, operation: Callable[[int, int], int]) -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented  # type: ignore[no-any-return]
+        return Pattern(editing.combined(self._world, other._world, operation))
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        x, y = as_integers(cell, 2, "a cell (x, y)")
+        return (x, y) in self._world.cells
 
     def cells(self) -> list[tuple[int, int]]:
         """The (x, y) of each live cell, in reading order.
@@ -135,24 +245,28 @@ class Pattern:
         >>> lw.parse(".X\\nX.").cells()
         [(1, 0), (0, 1)]
         """
+        needed = self.population * _BYTES_PER_LISTED_CELL
+        Limits.chosen().require(needed, f"a list of {brief(self.population)} cells")
         return list(self._world.cells)
 
     def to_numpy(self, *, window: tuple[int, int, int, int] | None = None) -> "NDArray[np.uint8]":
-        """A new array of the whole grid, or of the frame `window=(x, y, width, height)`.
+        """A new array of a finite grid, or of the bounding box on the infinite plane.
+
+        `window=(x, y, width, height)` fixes the frame.
 
         >>> lw.parse(".X\\nX.").to_numpy(window=(1, 0, 2, 1))
         array([[1, 0]], dtype=uint8)
         """
+        import numpy as np
+
         from lifewright.model import ndarrays
 
-        box = self._world.grid.box
-        if window is not None:
-            box = Box(*_integers(window, 4, "a window (x, y, width, height)"))
-            if box.width < 1 or box.height < 1:
-                raise InputError(f"a window must be 1x1 or more, not {quoted(window)}")
-        size = f"{brief(box.width)}x{brief(box.height)}"
-        Limits.chosen().require(box.width * box.height, f"a {size} array")
-        return ndarrays.unpack(self._world.cells.window(box))
+        world = self._world
+        if window is None and not world.grid.is_finite and world.cells.bbox is None:
+            return np.zeros((world.grid.height, world.grid.width), np.uint8)
+        box = world.frame if window is None else _box(window, "window", 1)
+        Limits.chosen().require(box.width * box.height, f"a {box.in_words()} array")
+        return ndarrays.unpack(world.cells.window(box))
 
     def __array__(
         self, dtype: "DTypeLike | None" = None, copy: bool | None = None
@@ -163,21 +277,27 @@ class Pattern:
 
     def to_text(
         self,
-        format: str = "board",
+        format: str | None = None,
         *,
         alive: str | None = None,
         dead: str | None = None,
         header: bool = False,
     ) -> str:
-        """The pattern as `board`, `matrix`, `json`, `csv` or `study` (a study's input).
+        """The pattern in any format but `npy` and `png`.
 
-        `alive`, `dead` and `header` apply to a board.
+        The default is `board` on a finite grid and `rle` on any other. `alive`, `dead` and `header`
+        apply to a board, and `study` gives a study's input.
 
+        >>> print(lw.parse("xq4_153").to_text(), end="")
+        x = 3, y = 3, rule = B3/S23
+        3o$2bo$bo!
         >>> lw.parse(".X\\nX.").to_text("json")
         '[[0,1],[1,0]]\\n'
         """
-        options = WriteOptions(Symbols(alive, dead), header)
-        return b"".join(catalog.write(self._world, format, options)).decode()
+        format = catalog.default_format(self._world.grid) if format is None else format
+        options = WriteOptions(Limits.chosen(), Symbols(alive, dead), header, as_text=True)
+        options = options._replace(warns=format not in catalog.TASK_FORMATS)
+        return b"".join(blocks_of(self._world, format, options)).decode()
 
     def write(
         self,
@@ -188,18 +308,19 @@ class Pattern:
         dead: str | None = None,
         header: bool = False,
     ) -> None:
-        """Write a file, whole or not at all, with the options of `to_text`.
+        """Write a file, whole or not at all, with the options and the default of `to_text`.
 
-        The format is the extension's if it names one, else `board`. `.gz` compresses.
+        An extension picks the format, and `.gz` compresses. A `LifeWarning` says if the format
+        cannot hold the rule or the grid.
 
-        >>> lw.parse(".X\\nX.").write("pair.csv")
-        >>> lw.read("pair.csv").population
-        2
+        >>> lw.parse("acorn").write("acorn.mc.gz")
+        >>> lw.read("acorn.mc.gz").author
+        'Charles Corderman'
         """
         path = path_text(path)
-        format = format or catalog.format_of_path(path) or "board"
-        options = WriteOptions(Symbols(alive, dead), header)
-        write_blocks(path, catalog.write(self._world, format, options))
+        format = format or catalog.format_of_path(path) or catalog.default_format(self._world.grid)
+        options = WriteOptions(Limits.chosen(), Symbols(alive, dead), header)
+        write_blocks(path, blocks_of(self._world, format, options))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
@@ -210,18 +331,29 @@ class Pattern:
         return hash(self._identity())
 
     def _identity(self) -> tuple[object, ...]:
-        return self._world.rule, self._world.grid, self._world.cells
+        return self._world.rule, self._world.grid, self._world.is_lit, self._world.cells
+
+    def __getstate__(self) -> dict[str, Any]:
+        from lifewright.model import pickling
+
+        return pickling.state_of(self._world)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from lifewright.model import pickling
+
+        self._world = pickling.world_of(state)
 
     def __repr__(self) -> str:
+        name, place = f" {quoted(self.name)}" if self.name else "", f" in {self.grid}"
+        if self._world.grid == PLANE:
+            box = self._world.cells.bbox
+            place = f" in {box.in_words()} at ({brief(box.x)}, {brief(box.y)})" if box else ""
         alive, generation = brief(self.population), brief(self.generation)
-        return f"<Pattern: {alive} alive in {self.grid}, {self.rule}, generation {generation}>"
+        return f"<Pattern{name}: {alive} alive{place}, {self.rule}, generation {generation}>"
 
 
-def _integers(values: Any, count: int, what: str) -> list[int]:
-    try:
-        integers = [operator.index(value) for value in values]
-    except TypeError:
-        integers = []
-    if len(integers) != count:
-        raise InputError(f"expected {what} of whole numbers, found {quoted(values)}")
-    return integers
+def _box(values: Any, noun: str, least: int) -> Box:
+    box = Box(*as_integers(values, 4, f"a {noun} (x, y, width, height)"))
+    if min(box.width, box.height) < least:
+        raise InputError(f"a {noun} must be {least}x{least} or more, not {quoted(values)}")
+    return box

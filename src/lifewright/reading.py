@@ -1,14 +1,13 @@
-"""Make a Pattern from a file or from text."""
+"""Make a Pattern from a file, from text, or from a name."""
 
-import io
 import os
-from typing import IO, Any
+from typing import IO
 
 from lifewright.formats import catalog
 from lifewright.formats.options import ReadOptions, Symbols
-from lifewright.formats.streams import opened
+from lifewright.formats.source import Source, file_source, named_source
 from lifewright.model.errors import InputError, quoted
-from lifewright.model.world import Overrides
+from lifewright.model.overrides import Overrides
 from lifewright.pattern import Pattern
 from lifewright.system.files import path_text
 from lifewright.system.limits import Limits
@@ -25,22 +24,22 @@ def read(
 ) -> Pattern:
     """The pattern in a file, given as a path or open. The format is detected from the content.
 
-    This is the file's first generation: a board's `steps` are not run. A study file must hold
-    exactly one study. `rule` and `grid` replace B3/S23 and the box of the board's own size;
-    `alive` and `dead` replace a board's `X` and `.`.
+    A string that names no file may be an apgcode or a classic. This is the file's first
+    generation: a board's `steps` are not run. A study file must hold exactly one study. `rule` and
+    `grid` replace the file's own; `alive` and `dead` replace a board's `X` and `.`.
 
     >>> lw.read("examples/board.txt").advance(20).bbox
     (2, 0, 3, 4)
+    >>> lw.read("examples/replicator.rle").rule
+    'B36/S23'
     """
-    overrides, symbols = Overrides(rule, grid), Symbols(alive, dead)
-    if hasattr(source, "read"):
+    options = ReadOptions.for_storage(Limits.chosen(), Symbols(alive, dead), Overrides(rule, grid))
+    if not isinstance(source, str | os.PathLike) and hasattr(source, "read"):
         name = getattr(source, "name", None)
-        return _read(
-            source, name if isinstance(name, str) else "<file>", format, overrides, symbols
-        )
-    path = path_text(source)
-    with opened(path) as file:
-        return _read(file, path, format, overrides, symbols)
+        return _read(Source(source, name if isinstance(name, str) else "<file>", options), format)
+    opener = named_source if isinstance(source, str) else file_source
+    with opener(path_text(source), options) as opened:
+        return _read(opened, format)
 
 
 def parse(
@@ -52,32 +51,30 @@ def parse(
     alive: str | None = None,
     dead: str | None = None,
 ) -> Pattern:
-    """The pattern in a string, with the options of `read`.
+    """The pattern in a string, with the options of `read`. It may be an apgcode or a classic.
 
+    >>> lw.parse("bo$2bo$3o!") == lw.parse("glider")
+    True
     >>> lw.parse("#.#", alive="#", grid="torus", rule="b36s23")
     <Pattern: 2 alive in torus:3x1, B36/S23, generation 0>
     """
     if not isinstance(text, str):
         raise InputError(f"expected text, found {quoted(text)}")
-    file = io.StringIO(text, newline="")
-    return _read(file, "<text>", format, Overrides(rule, grid), Symbols(alive, dead))
+    options = ReadOptions.for_storage(Limits.chosen(), Symbols(alive, dead), Overrides(rule, grid))
+    return _read(Source.of_text(text, "<text>", options), format)
 
 
-def _read(
-    file: Any, name: str, format: str | None, overrides: Overrides, symbols: Symbols
-) -> Pattern:
-    limits = Limits.chosen()
+def classics() -> dict[str, Pattern]:
+    """The built-in patterns, by the names that `parse` and the command know them by.
 
-    def admit(width: int, height: int) -> None:
-        limits.require_storage(overrides.grid_for(width, height))
+    >>> gun = lw.classics()["gosper-gun"]
+    >>> gun.population, gun.author
+    (36, 'Bill Gosper')
+    """
+    from lifewright.formats.classics import CLASSICS
 
-    options = ReadOptions(limits, admit, symbols)
-    _, content = catalog.read(catalog.lines_of(file, name, options), options, format)
-    if not isinstance(content, list):
-        return Pattern(overrides.apply(content.world))
-    if len(content) != 1:
-        raise InputError(
-            f"{name}: holds {len(content)} studies, and a Pattern is one; "
-            "`lifewright study` runs them all"
-        )
-    return Pattern(overrides.apply(content[0].world))
+    return {classic.name: Pattern(classic.world()) for classic in CLASSICS}
+
+
+def _read(source: Source, format: str | None) -> Pattern:
+    return Pattern(catalog.read_one(source, format)[1].world)

@@ -12,10 +12,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from lifewright.model.box import Box
-from lifewright.model.cells import PackedRows, row_bytes
+from lifewright.model.cells.packed import PackedRows, row_bytes
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.numbers import as_count, digits
-from lifewright.model.world import Overrides, World
+from lifewright.model.overrides import Overrides
+from lifewright.model.world import World
 from lifewright.pattern import Pattern
 from lifewright.system.limits import Limits
 
@@ -52,7 +53,7 @@ def random_world(
 
     if not isinstance(density, Real) or not 0 <= float(density) <= 1:
         raise InputError(f"density must be from 0 to 1, not {quoted(density)}")
-    limits.require_storage(overrides.grid_for(*size))
+    limits.require_storage(overrides.grid_for(*size).or_box(*size))
     rows = _random_rows(*size, round(float(density) * 2**_DENSITY_DIGITS), _seed_text(seed))
     return overrides.apply(World.boxed(PackedRows.from_rows(Box(0, 0, *size), rows)))
 

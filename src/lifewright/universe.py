@@ -1,6 +1,7 @@
 """Universe, a pattern that advances where it is and keeps its engine between calls."""
 
 from collections.abc import Callable
+from typing import Any
 
 from lifewright.engines.runner import AUTO, Runner, check_job
 from lifewright.model.errors import InputError, quoted
@@ -34,7 +35,7 @@ class Universe:
         if not isinstance(pattern, Pattern):
             raise InputError(f"a Universe starts from a Pattern, not from {quoted(pattern)}")
         self._engine, self._limits = engine, Limits.chosen(threads, max_memory)
-        check_job(engine, pattern._world.grid, self._limits)
+        check_job(engine, pattern._world, self._limits)
         # The engine is loaded when it is first needed, and then has the only copy of the cells.
         self._state: Pattern | Runner = pattern
 
@@ -63,7 +64,7 @@ class Universe:
     def pattern(self) -> Pattern:
         """A copy of the current generation, which later steps do not change."""
         state = self._state
-        return state if isinstance(state, Pattern) else Pattern(state.engine.world())
+        return state if isinstance(state, Pattern) else Pattern(state.world())
 
     @property
     def generation(self) -> int:
@@ -83,7 +84,11 @@ class Universe:
 
     def __getstate__(self) -> dict[str, object]:
         # A copy or a pickle holds the cells, and loads an engine of its own.
-        return vars(self) | {"_state": self.pattern}
+        return {"pattern": self.pattern, "engine": self._engine, "limits": tuple(self._limits)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._state, self._engine = state["pattern"], state["engine"]
+        self._limits = Limits(*state["limits"])
 
     def __repr__(self) -> str:
         return f"<Universe: generation {brief(self.generation)}, engine {self.engine}>"

@@ -48,21 +48,30 @@ def on_a_terminal(*arguments):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["board.txt"], ["board.txt", "-g", "10^18"], ["matrix.json"], ["study.in"]]
+    "arguments",
+    [
+        ["board.txt"],
+        ["board.txt", "-g", "10^18"],
+        ["matrix.json"],
+        ["study.in"],
+        ["replicator.rle"],
+        ["gosper-gun", "-g", "300", "--to", "mc"],
+        ["xq4_153", "--rule", "tlife", "--grid", "klein:9x9"],
+    ],
 )
 def test_small_job_imports_nothing_heavy(folder, arguments):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "run", *arguments]
     log = subprocess.run(command, cwd="examples", capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "lifewright.engines.bigint" in imported
-    assert imported.isdisjoint({"numpy", "numba", "llvmlite", "rich"})
+    assert imported.isdisjoint({"numpy", "numba", "llvmlite", "rich", "PIL"})
 
 
 @posix
 @pytest.mark.parametrize("engine", ["auto", "reference", "bigint", "dense"])
 def test_long_run_shows_progress_and_ctrl_c_leaves_no_file(folder, engine):
     side = 100 if engine == "reference" else 3000
-    lw.soup(side, side, seed=1, grid="torus").write("soup.txt")
+    lw.soup(side, side, seed=1, grid="torus").write("soup.txt", "rle")
     arguments = "run", "soup.txt", "-g", "10^12", "--engine", engine, "-o", "end.txt"
     with on_a_terminal(*arguments) as (process, wait_for):
         assert "/s, " in wait_for(" left")

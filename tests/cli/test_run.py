@@ -136,7 +136,7 @@ def test_expect_names_the_first_difference(cli, file, given, verdict):
         ([BOARD, "--bogus"], "unrecognized arguments"),
         ([BOARD, "-o", "no/folder.txt"], "no such folder"),
         ([BOARD, "-o", "examples"], "it is a folder"),
-        ([BOARD, "-o", "board.png"], "cannot write .png"),
+        ([BOARD, "-o", "board.gif"], "cannot write .gif"),
         ([MATRIX, "--header"], "only a board has a header"),
         ([MATRIX, "--alive", "#"], "no use for other live and dead characters"),
         ([STUDY, "--stats"], "--stats does not apply"),

@@ -1,31 +1,73 @@
+"""The reference engine agrees with Golly, cell for cell, on each family of rules and each grid."""
+
+import random
 import re
-import subprocess
 
 import pytest
 
 import lifewright as lw
-from tests.oracle import as_text, random_board
+from tests import golly
+from tests.strategies import ENDLESS_SUFFIXES, FAMILIES, FINITE_SUFFIXES, rules_of
+
+HENSEL_TERMS = [
+    f"{count}{letter}"
+    for count, letters in enumerate(["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"])
+    for count in {count, 8 - count}
+    for letter in letters
+]
 
 
-def golly_cells(bgolly, tmp_path, board, rule, generations):
-    """Golly's result, as cells relative to their own bounding box."""
-    height, width = board.shape
-    body = as_text(board, "o", "b").replace("\n", "$\n")
-    (tmp_path / "in.rle").write_text(f"x = {width}, y = {height}, rule = {rule}\n{body}!\n")
-    command = [bgolly, "-q", "-q", "-m", str(generations), "-o", "out.rle", "in.rle"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    runs = "".join((tmp_path / "out.rle").read_text().splitlines()[1:])
-    rows = re.sub(r"(\d+)(.)", lambda run: run[2] * int(run[1]), runs).split("$")
-    return {(x, y) for y, row in enumerate(rows) for x, tag in enumerate(row) if tag == "o"}
+def soup_file(folder, rule, generation=0, side=9):
+    """A soup that fills every finite side of the rule's grid."""
+    sizes = re.findall(r"[PTKCS,](\d+)", rule.partition(":")[2]) or ["0"]
+    width, height = (int(size) or side for size in (sizes * 2)[:2])
+    draw = random.Random(rule)
+    square = [(x - width // 2, y - height // 2) for x in range(width) for y in range(height)]
+    path = folder / "soup.rle"
+    path.write_text(
+        golly.rle_of({cell for cell in square if draw.random() < 0.5}, rule, generation)
+    )
+    return path
 
 
-@pytest.mark.parametrize("engine", ["reference", "bigint"])
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B2/S", "B3678/S34678", "B1357/S02468"])
-@pytest.mark.parametrize("suffix", [":P31,20", ":T31,20"])
-def test_cells_equal_gollys(bgolly, tmp_path, engine, rule, suffix):
-    board = random_board(20, 31, density=0.5)
-    universe = lw.Universe(lw.Pattern.from_numpy(board, rule=rule + suffix), engine=engine)
-    universe.advance(30)
-    left, top, _, _ = universe.pattern.bbox
-    ours = {(x - left, y - top) for x, y in universe.pattern.cells()}
-    assert ours == golly_cells(bgolly, tmp_path, board, rule + suffix, 30)
+def reference(path, generations):
+    universe = lw.Universe(lw.read(path), engine="reference")
+    universe.advance(generations)
+    return universe.pattern
+
+
+def check(bgolly, folder, rule, generations, side=9):
+    path = soup_file(folder, rule, side=side)
+    theirs = golly.run(bgolly, path, folder, generations).cells()
+    assert golly.cells_of(reference(path, generations)) == theirs, rule
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_each_family_on_the_plane(bgolly, tmp_path, family):
+    for rule in rules_of(family, 10, b0=False):
+        check(bgolly, tmp_path, rule, 5)
+
+
+def test_each_hensel_letter(bgolly, tmp_path):
+    assert len(HENSEL_TERMS) == 49
+    for term in HENSEL_TERMS:
+        check(bgolly, tmp_path, f"B{term}/S{term}", 1, side=40)
+
+
+@pytest.mark.parametrize("suffix", FINITE_SUFFIXES + ENDLESS_SUFFIXES)
+def test_each_grid(bgolly, tmp_path, suffix):
+    # Under the first no change at an edge ever dies out, and the last has no symmetry.
+    for rule in "B1357/S02468", "B3/S23", *rules_of("map", 1, b0=False):
+        check(bgolly, tmp_path, rule + suffix, 7)
+
+
+@pytest.mark.parametrize("suffix", ENDLESS_SUFFIXES)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_b0_on_an_endless_grid(bgolly, tmp_path, family, suffix):
+    for index, rule in enumerate(rules_of(family, 6, b0=True)):
+        start, generations = index % 2, 3 + index // 2
+        path = soup_file(tmp_path, rule + suffix, start)
+        ours = reference(path, generations)
+        left, top, _, _ = ours.bbox or (0, 0, 0, 0)
+        theirs = golly.run_quicklife(bgolly, path, tmp_path, start + generations)
+        assert {(x - left, y - top) for x, y in ours.cells()} == theirs, rule

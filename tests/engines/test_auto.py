@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import lifewright as lw
 from lifewright.engines.cycles import find_period
 from lifewright.engines.dense.engine import DenseEngine
-from lifewright.model.rule import LIFE
+from lifewright.model.rules.rule import LIFE
 from lifewright.native import loader, startup
 from tests.oracle import evolve, random_board
 from tests.strategies import seeds

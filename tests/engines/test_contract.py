@@ -12,7 +12,14 @@ import lifewright as lw
 from lifewright.engines.runner import ENGINE_NAMES, ENGINES
 from lifewright.system.limits import Limits
 from tests.oracle import evolve, random_board
-from tests.strategies import COMPILED_RULES, any_rule, compiled_rule, seeds, widths
+from tests.strategies import (
+    COMPILED_BY_FAMILY,
+    COMPILED_RULES,
+    any_rule,
+    compiled_rule,
+    seeds,
+    widths,
+)
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 LIMITS = Limits(threads=2, memory=1 << 30)
@@ -109,7 +116,7 @@ def test_spent_budget_ends_a_call_after_some_work(engine):
 
 
 @every_class
-@pytest.mark.parametrize("rule", ["B3/S23", COMPILED_RULES[3]])
+@pytest.mark.parametrize("rule", ["B3/S23", COMPILED_RULES[3], COMPILED_BY_FAMILY["map"][0]])
 def test_memory_estimate_covers_the_peak(engine, rule):
     side = 150 if engine.NAME == "reference" else 3000
     world = lw.soup(side, side, density=0.75, seed=1, grid="torus", rule=rule)._world
@@ -120,7 +127,7 @@ def test_memory_estimate_covers_the_peak(engine, rule):
     running.cells()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak <= engine.memory_needed(world.grid, LIMITS.threads) <= 4 * peak
+    assert peak <= engine.memory_needed(world, LIMITS.threads) <= 4 * peak
 
 
 @every_engine

@@ -17,7 +17,7 @@ def test_each_format_has_its_exact_text(bulk_from, width, height, seed):
     pattern = lw.Pattern.from_numpy(board)
     with (
         mock.patch("lifewright.formats.rows_out.BULK_FROM_CHARACTERS", bulk_from),
-        mock.patch("lifewright.model.cells.BLOCK_BYTES", 100),
+        mock.patch("lifewright.model.cells.packed.BLOCK_BYTES", 100),
     ):
         assert pattern.to_text() == as_text(board)
         assert pattern.to_text(header=True) == f"{height} {width} 0\n{as_text(board)}"

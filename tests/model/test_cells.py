@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifewright.model.box import Box
-from lifewright.model.cells import PackedRows
+from lifewright.model.cells.packed import PackedRows
 
 FRAME = Box(-3, 2, 21, 12)
 points = st.sets(st.tuples(st.integers(-3, 17), st.integers(2, 13)), max_size=12)
@@ -15,7 +15,7 @@ boxes = st.builds(
 
 @given(points, st.integers(1, 40))
 def test_population_box_and_order_match_the_points_whatever_the_block_size(live, block_bytes):
-    with mock.patch("lifewright.model.cells.BLOCK_BYTES", block_bytes):
+    with mock.patch("lifewright.model.cells.packed.BLOCK_BYTES", block_bytes):
         cells = PackedRows.from_points(FRAME, live)
         assert cells.population == len(live)
         assert list(cells) == sorted(live, key=lambda point: point[::-1])

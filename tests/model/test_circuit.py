@@ -1,37 +1,25 @@
-from hypothesis import example, given, settings
+import pytest
 
-from lifewright.model.circuit import Circuit
-from lifewright.model.rule import LIFE, Rule
-from tests.strategies import any_rule
+from lifewright.model.rules.circuit import circuit_for
+from lifewright.model.rules.notation import parse_rule
+from lifewright.model.rules.rule import LIFE
+from tests.strategies import FAMILIES, rules_of
 
-# Bit n of plane i is bit i of n, so the nine planes hold all 512 neighbourhoods side by side.
-PLANES = [sum(1 << n for n in range(512) if n >> i & 1) for i in range(9)]
-
-
-def run(circuit, planes, full):
-    (above, _), (_, middle), (below, _) = (
-        circuit.summarise_row(*planes[row : row + 3]) for row in (0, 3, 6)
-    )
-    return circuit.next_cells(above, middle, below, full)
+# The nine cells in reading order. Together the planes hold all 512 neighbourhoods side by side.
+PLANES = [sum(1 << n for n in range(512) if n << i & 256) for i in range(9)]
+EXTREMES = ["B/S", "B012345678/S012345678", "B/S012345678", "B012345678/S", "MAPAACAAA"]
 
 
-@settings(max_examples=500)
-@given(any_rule)
-@example("B/S")
-@example("B012345678/S012345678")
-@example("B/S012345678")
-@example("B012345678/S")
-def test_circuit_equals_its_rule_on_every_neighbourhood(text):
-    rule = Rule.parse(text)
-    expected = 0
-    for n in range(512):
-        alive = n >> 4 & 1
-        expected |= (n.bit_count() - alive in (rule.survivals if alive else rule.births)) << n
-    assert run(Circuit(rule), PLANES, (1 << 512) - 1) == expected
+@pytest.mark.parametrize("rules", [EXTREMES, *(rules_of(family, 200) for family in FAMILIES)])
+def test_circuit_equals_its_rule_on_every_neighbourhood(rules):
+    for rule in map(parse_rule, rules):
+        circuit = circuit_for(rule)
+        (above, _), (_, middle), (below, _) = (
+            circuit.summarise_row(*PLANES[row : row + 3]) for row in (0, 3, 6)
+        )
+        assert circuit.next_cells(above, middle, below, (1 << 512) - 1) == rule.table
+        assert circuit.gate_count < 300
 
 
-def test_life_needs_three_gates_after_the_adders():
-    def gates(formula):
-        return 0 if isinstance(formula, int) else 1 + gates(formula[1]) + gates(formula[2])
-
-    assert gates(Circuit(LIFE).formula) == 3
+def test_life_needs_nineteen_gates():
+    assert circuit_for(LIFE).gate_count == 19

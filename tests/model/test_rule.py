@@ -1,27 +1,100 @@
 import pytest
 
-from lifewright import LifeError
-from lifewright.model.rule import Rule
+import lifewright as lw
+from lifewright.model.rules.notation import parse_rule, spell_rule
+from lifewright.model.symmetry import SYMMETRIES
+from tests.strategies import FAMILIES, rules_of
+
+# From Golly's help.
+LIFE_AS_MAP = (
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
 
 
 @pytest.mark.parametrize(
     ("text", "canonical"),
     [
         *((text, "B3/S23") for text in ("B3/S23", "b3s23", "23/3", "S23/B3", "B3/23", "23/B3")),
-        (" B33/S32 ", "B3/S23"),
-        ("B3_S23", "B3/S23"),
+        *((text, "B3/S23") for text in (" B33/S32 ", "B3_S23", "B3 / S23", "Life", "LIFE")),
+        *((text, "B3/S23") for text in ("Conway's Life", LIFE_AS_MAP, LIFE_AS_MAP + "==")),
         ("3/23", "B23/S3"),
         ("/2", "B2/S"),
         ("B2", "B2/S"),
         ("S23", "B/S23"),
         ("B0/S8", "B0/S8"),
+        ("HighLife", "B36/S23"),
+        ("Day & Night", "B3678/S34678"),
+        ("day and night", "B3678/S34678"),
+        ("3-4 Life", "B34/S34"),
+        ("Life without Death", "B3/S012345678"),
+        ("tlife", "B3/S2-i34q"),
+        ("b245/s3h", "B245/S3H"),
+        ("013/2V", "B2/S013V"),
+        ("B/SV", "B/SV"),
+        ("B2nic/S", "B2cin/S"),
+        ("B2ceikn/S", "B2-a/S"),
+        ("B4-qjrtwz/S", "B4aceikny/S"),
+        ("B2aceikn3/S", "B23/S"),
+        ("B2-3/S", "B23/S"),
+        ("B2-aceikn3/S", "B3/S"),
+        ("B3_S23-A4EI6", "B3/S23-a4ei6"),
+        ("2-i34q/3", "B3/S2-i34q"),
+        ("mapAACAAB==", "MAPAACAAA"),
     ],
 )
 def test_each_spelling_has_one_canonical_form(text, canonical):
-    assert str(Rule.parse(text)) == canonical
+    assert lw.parse("o!", rule=text).rule == canonical
 
 
-@pytest.mark.parametrize("text", ["", "23", "B9/S23", "B3/B3", "345/2/4", "B2a/S", "23B3", None])
-def test_what_is_not_a_rule_is_refused(text):
-    with pytest.raises(LifeError, match="rule"):
-        Rule.parse(text)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_canonical_form_reads_back_as_the_same_rule(family):
+    for rule in map(parse_rule, rules_of(family, 200)):
+        assert parse_rule(spell_rule(rule)) == rule
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        *((text, "expected a rule") for text in ("", "23", "B3/B3", "23B3", "B3/S23x", "?", None)),
+        ("B9/S23", "only 8 neighbours"),
+        ("B7/S2H", "only 6 neighbours"),
+        ("B5/SV", "only 4 neighbours"),
+        ("B1a/S", "no 1a; 1 takes only c, e"),
+        ("B5z/S", "no 5z"),
+        ("B8a/S", "8 takes no letter"),
+        ("B2a/SV", "takes no Hensel letters"),
+        ("MAPAACAA", "86, 22 or 6"),
+        ("MAPAAC?AA", "base64"),
+        *((text, "Generations") for text in ("345/2/4", "/2/3", "B2/S/C3", "g3b2s")),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W22", "Wolfram"),
+        ("B2o/S2m34H", "hexagonal rule with Hensel letters"),
+        ("B3/S23Investigator", "StateInvestigator"),
+        *((text, "rule table") for text in ("WireWorld", "Banks-I", "Sand-Margolus-emulated")),
+    ],
+)
+def test_what_cannot_be_run_is_refused_by_name(text, message):
+    with pytest.raises(lw.LifeError, match=message):
+        parse_rule(text)
+
+
+@pytest.mark.parametrize(
+    ("rule", "count"), [("B2-a/S12", 8), ("B2/S013V", 8), ("B2/S34H", 4), ("MAPAACAAA", 2)]
+)
+def test_rule_knows_its_symmetries(rule, count):
+    assert sum(map(parse_rule(rule).has_symmetry, SYMMETRIES)) == count
+
+
+@pytest.mark.parametrize(
+    ("rule", "generations", "cells"),
+    [
+        ("B1/SH", 1, "#CXRLE Pos=-1,-1\n2o$obo$b2o!"),
+        ("MAPAACAAA", 1, "#CXRLE Pos=0,1\no!"),
+        ("MAP" + "A" * 42 + "C" + "A" * 43, 1, "#CXRLE Pos=1,1\no!"),
+        ("MAP" + "A" * 10 + "C" + "A" * 11, 1, "#CXRLE Pos=0,-1\no!"),
+        ("B0/S", 1, "#CXRLE Pos=-1,-1 Gen=1\n3o$3o$3o!"),
+        ("B0/S", 2, "o!"),
+    ],
+)
+def test_a_lone_cell_goes_where_it_does_in_golly(rule, generations, cells):
+    assert lw.parse("o!", rule=rule).advance(generations) == lw.parse(cells, rule=rule)

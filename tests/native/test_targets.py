@@ -9,7 +9,7 @@ import pytest
 
 import lifewright as lw
 from lifewright.engines.dense.engine import DenseEngine
-from lifewright.model.rule import LIFE
+from lifewright.model.rules.rule import LIFE
 from lifewright.native import loader, startup
 from lifewright.native.recipe import Target
 from tests.oracle import as_text, evolve, random_board

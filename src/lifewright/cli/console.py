@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
-from lifewright.formats import catalog
-from lifewright.formats.lines import Lines
 from lifewright.formats.options import ReadOptions
-from lifewright.formats.streams import opened, write_blocks
+from lifewright.formats.source import Source, file_source, named_source
+from lifewright.formats.streams import write_blocks
 from lifewright.model.errors import PathError, WriteError
 from lifewright.system.files import reason
 
@@ -29,18 +28,18 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def input_lines(path: str, options: ReadOptions) -> Iterator[Lines]:
-    """The lines of a file, or of standard input."""
+def input_source(path: str, options: ReadOptions, *, or_name: bool = True) -> Iterator[Source]:
+    """A file or standard input; if `or_name`, also an apgcode or a classic."""
     if path != STANDARD_STREAM:
-        with opened(path) as file:
-            yield catalog.lines_of(file, path, options)
+        with (named_source if or_name else file_source)(path, options) as source:
+            yield source
         return
     if sys.stdin is None:
         raise PathError("standard input is closed; name a file")
     if is_terminal(sys.stdin):
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         say(f"type or paste the input, then press {end} on an empty line")
-    yield catalog.lines_of(sys.stdin.buffer, "<stdin>", options)
+    yield Source(sys.stdin.buffer, "<stdin>", options)
 
 
 def emit(path: str, blocks: Iterable[bytes]) -> None:

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from lifewright import __version__
-from lifewright.cli import run, soup, study
+from lifewright.cli import classics, convert, run, soup, study
 from lifewright.cli.console import say
 from lifewright.model.errors import InputError, LifeError, LifeWarning, PathError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _KILLED_BY_SIGNAL = 128
 
-_COMMANDS = {"run": run, "study": study, "soup": soup}
+_COMMANDS = {"run": run, "study": study, "convert": convert, "soup": soup, "classics": classics}
 
 
 class _Parser(argparse.ArgumentParser):

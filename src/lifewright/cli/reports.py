@@ -9,19 +9,24 @@ from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal
 from lifewright.cli.flags import Job
 from lifewright.cli.progress import ProgressBar
 from lifewright.formats import report
-from lifewright.formats.board import Board
 from lifewright.formats.compare import ReportCheck
+from lifewright.formats.document import Document
 from lifewright.formats.study import Study
 from lifewright.model.errors import InputError
 from lifewright.system.files import same_file
 
 
-def write_report(job: Job, studies: Sequence[Study | Board], *, only_check: bool = False) -> bool:
+def write_report(
+    job: Job, studies: Sequence[Study | Document], *, only_check: bool = False
+) -> bool:
     """Write the report, one generation at a time. False if it is not what `--expect` has."""
     if same_file("/dev/stdin" if job.source == STANDARD_STREAM else job.source, job.output):
         raise InputError(
             f"{job.output}: the report would overwrite its input; name another with -o"
         )
+    # Every study has a finite grid of its own, so the first speaks for all.
+    if studies and not job.overrides.apply(studies[0].world, studies[0].written).grid.is_finite:
+        raise InputError("a report needs a finite grid, such as --grid box:20x20")
     style = report.style_for(job.symbols)
     counts = [study.steps if job.generations is None else job.generations for study in studies]
     scrolls_past = job.output == STANDARD_STREAM and is_terminal(sys.stdout) and not only_check
@@ -30,7 +35,7 @@ def write_report(job: Job, studies: Sequence[Study | Board], *, only_check: bool
         progress = stack.enter_context(ProgressBar(sum(counts), wanted=not scrolls_past))
         frames, check = _frames(job, studies, counts, progress), None
         if expected := job.open_expected(stack):
-            check = ReportCheck(expected, style)
+            check = ReportCheck(expected.lines, style)
             frames = check.watch(frames)
         if only_check:
             deque(frames, maxlen=0)
@@ -40,11 +45,11 @@ def write_report(job: Job, studies: Sequence[Study | Board], *, only_check: bool
 
 
 def _frames(
-    job: Job, studies: Sequence[Study | Board], counts: list[int], progress: ProgressBar
+    job: Job, studies: Sequence[Study | Document], counts: list[int], progress: ProgressBar
 ) -> Iterator[report.Frame]:
     done = 0
     for number, (study, count) in enumerate(zip(studies, counts, strict=True), 1):
-        universe = job.universe(study.world)
+        universe = job.universe(study.world, study.written)
         for generation in range(count + 1):
             universe.advance(min(generation, 1))
             yield report.Frame(number, generation, universe.pattern._world.rows())

@@ -1,38 +1,40 @@
-"""`lifewright run`: advance a board, a matrix or a study file, and write the result."""
+"""`lifewright run`: advance a board, a pattern or a study file, and write the result."""
 
 import argparse
 from contextlib import ExitStack
 
 from lifewright.cli import flags
-from lifewright.cli.console import STANDARD_STREAM, emit, input_lines
+from lifewright.cli.console import STANDARD_STREAM, emit, input_source
 from lifewright.cli.progress import ProgressBar
-from lifewright.cli.reports import write_report
 from lifewright.formats import catalog
-from lifewright.formats.compare import board_difference
-from lifewright.formats.options import Symbols, WriteOptions
+from lifewright.formats.document import Document
 from lifewright.model.errors import InputError
 from lifewright.model.numbers import digits
 from lifewright.pattern import Pattern
 from lifewright.universe import Universe
+from lifewright.writing import blocks_of
 
-SUMMARY = "advance a board, a matrix or a study file and print the result"
+SUMMARY = "advance a board, a pattern or a study file and print the result"
 EXAMPLES = """examples:
   lifewright run board.txt                     the steps that the file asks for
   lifewright run board.txt -g 10^18 --stats    figures in place of cells
   lifewright run board.txt --expect mine.txt   check your own program's output
-  lifewright run matrix.json --grid torus -o next.csv"""
+  lifewright run gun.rle -g 1000 -o later.mc
+  lifewright run glider -g 40 --grid torus:20x20 --to board"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's flags."""
     add = parser.add_argument
-    add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input")
-    flags.add_board_flags(
+    about_file = f"{flags.FILE_HELP} (default: standard input)"
+    add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help=about_file)
+    flags.add_result_flags(
         parser,
-        generations="such as 1000, 1e12 or 2^100 (default: the file's own, else 1)",
+        generations="such as 1000, 1e12 or 2^100 (default: a board's own steps, else 1)",
         output="write FILE, whole or not at all; its extension picks the format",
     )
-    add("--from", dest="format", metavar="F", help="the input format (default: detected)")
+    flags.add_board_flags(parser)
+    flags.add_input_flag(parser)
     flags.add_format_flags(parser)
     add("--stats", action="store_true", help="print figures as JSON in place of the cells")
     flags.add_run_flags(parser)
@@ -42,36 +44,40 @@ def execute(arguments: argparse.Namespace) -> bool:
     """Run the command. False if the result is not what `--expect` has."""
     output = STANDARD_STREAM if arguments.output is None else arguments.output
     job, chosen_format = flags.Job(arguments, arguments.file, output), flags.format_of(arguments)
-    with input_lines(job.source, job.read_options) as lines:
-        own_format, content = catalog.read(lines, job.read_options, arguments.format)
+    with input_source(job.source, job.read_options) as source:
+        own_format, content = catalog.read(source, arguments.format)
 
-    if isinstance(content, list):
-        _refuse_for_report(arguments, "to", "stats", "header")
-        return write_report(job, content)
-    if chosen_format == "study":
-        _refuse_for_report(arguments, "stats", "header")
-        return write_report(job, [content])
+    if isinstance(content, list) or chosen_format == "study":
+        from lifewright.cli.reports import write_report
 
-    format, options = chosen_format or own_format, WriteOptions(job.symbols, arguments.header)
-    if own_format == "board" and format != "board":
-        options = options._replace(symbols=Symbols())  # They were meant for the input.
-    catalog.check_write(format, options)
+        _refuse_for_report(arguments, "stats", "header", *["to"] * isinstance(content, list))
+        return write_report(job, [content] if isinstance(content, Document) else content)
+
+    format = flags.format_of(arguments, own_format) or own_format
+    writes_cells = output != STANDARD_STREAM or not arguments.stats
+    options = flags.write_options(
+        arguments, job.limits, format, output if writes_cells else None, own_format
+    )
+    # Whoever runs a board under another rule has just named it, and expects a plain board back.
+    options = options._replace(warns=not {own_format, format} <= set(catalog.TASK_FORMATS))
     generations = content.steps if job.generations is None else job.generations
-    universe = job.universe(content.world)
-    del content  # Once the engine has loaded the cells, a large board is not held twice.
+    universe = job.universe(content.world, content.written)
+    del content, source  # Once the engine has loaded the cells, a large board is not held twice.
 
     with ExitStack() as stack:
         expected = job.open_expected(stack)
         with ProgressBar(generations) as progress:
             universe.advance(generations, progress=progress)
         result = universe.pattern
-        if job.output != STANDARD_STREAM or not arguments.stats:
-            emit(job.output, catalog.write(result._world, format, options))
+        if writes_cells:
+            emit(output, blocks_of(result._world, format, options))
         if arguments.stats:
             emit(STANDARD_STREAM, [_statistics(result, universe).encode()])
         if expected is None:
             return True
-        return job.judge(board_difference(result._world.rows(), expected, job.read_options))
+        from lifewright.formats.compare import difference
+
+        return job.judge(difference(result._world, expected))
 
 
 def _refuse_for_report(arguments: argparse.Namespace, *names: str) -> None:
@@ -81,15 +87,14 @@ def _refuse_for_report(arguments: argparse.Namespace, *names: str) -> None:
 
 
 def _statistics(result: Pattern, universe: Universe) -> str:
-    import json
-
-    rest = {
-        "population": result.population,
-        "bbox": result.bbox,
-        "rule": result.rule,
-        "grid": result.grid,
-        "engine": universe.engine,
-        "seconds": round(universe.seconds, 6),
+    # The json module cannot print an integer past Python's limit on digits. No text needs escaping.
+    fields = {
+        "generation": digits(result.generation),
+        "population": digits(result.population),
+        "bbox": f"[{', '.join(map(digits, result.bbox))}]" if result.bbox else "null",
+        "rule": f'"{result.rule}"',
+        "grid": f'"{result.grid}"',
+        "engine": f'"{universe.engine}"',
+        "seconds": repr(round(universe.seconds, 6)),
     }
-    # The json module cannot print an integer past Python's limit on digits.
-    return f'{{"generation": {digits(result.generation)}, {json.dumps(rest)[1:]}\n'
+    return "{" + ", ".join(f'"{key}": {value}' for key, value in fields.items()) + "}\n"

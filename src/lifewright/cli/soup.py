@@ -1,17 +1,16 @@
 """`lifewright soup`: write a random board."""
 
 import argparse
-import warnings
 
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, emit
 from lifewright.formats import catalog
-from lifewright.formats.options import Symbols, WriteOptions
-from lifewright.model.errors import InputError, LifeWarning
-from lifewright.model.grid import parse_size
-from lifewright.model.world import Overrides
+from lifewright.model.errors import InputError
+from lifewright.model.grid_names import parse_size
+from lifewright.model.overrides import Overrides
 from lifewright.soups import random_world
 from lifewright.system.limits import Limits
+from lifewright.writing import blocks_of
 
 SUMMARY = "write a random board"
 EXAMPLES = """examples:
@@ -26,30 +25,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("size", metavar="WxH", help="width and height, such as 40x20")
     add("--density", type=float, default=0.5, metavar="D", help="from 0 to 1 (default: 0.5)")
     add("--seed", metavar="S", help="any number or text; it gives the same board on every machine")
-    flags.add_board_flags(
+    flags.add_result_flags(
         parser,
         generations="the generations that a board's header or a study asks for; none is run",
         output="write FILE, whole or not at all; its extension picks the format",
     )
+    flags.add_board_flags(parser)
     flags.add_format_flags(parser)
 
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command."""
     output = STANDARD_STREAM if arguments.output is None else arguments.output
-    format, steps = flags.format_of(arguments) or "board", flags.generations_of(arguments)
+    size, overrides = parse_size(arguments.size), Overrides(grid=arguments.grid)
+    format = flags.format_of(arguments) or catalog.default_format(overrides.grid_for(*size))
+    steps = flags.generations_of(arguments)
     if steps is not None and format not in ("board", "study"):
         raise InputError(f"the {format} format has no place for --generations")
+    limits = Limits.chosen(memory=arguments.max_memory)
+    options = flags.write_options(arguments, limits, format, output)
     header = arguments.header or (steps is not None and format == "board")
-    options = WriteOptions(Symbols(arguments.alive, arguments.dead), header, steps)
-    catalog.check_write(format, options)
     flags.check_output(output)
 
-    size, overrides = parse_size(arguments.size), Overrides(grid=arguments.grid)
-    limits = Limits.chosen(memory=arguments.max_memory)
     world = random_world(size, arguments.density, arguments.seed, overrides, limits)
-    emit(output, catalog.write(world, format, options))
-    if world.grid.wraps:
-        message = f"the {format} format cannot say that it is a torus; run it with --grid torus"
-        warnings.warn(message, LifeWarning, stacklevel=1)
+    emit(output, blocks_of(world, format, options._replace(header=header, steps=steps)))
     return True

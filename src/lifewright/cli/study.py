@@ -5,9 +5,8 @@ import os
 import sys
 
 from lifewright.cli import flags
-from lifewright.cli.console import STANDARD_STREAM, input_lines, is_terminal, say
-from lifewright.cli.reports import write_report
-from lifewright.formats import study
+from lifewright.cli.console import STANDARD_STREAM, input_source, is_terminal, say
+from lifewright.formats import catalog
 from lifewright.model.errors import PathError
 from lifewright.system.files import is_stream, same_file
 
@@ -26,23 +25,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", metavar="FILE", help=f"default: {_DEFAULT_INPUT}; - for standard input"
     )
-    flags.add_board_flags(
+    flags.add_result_flags(
         parser,
         generations="for every study (default: each study's own)",
         output="the report's file; - for standard output",
     )
+    flags.add_board_flags(parser)
     flags.add_run_flags(parser)
 
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command. False if the report is not what `--expect` has."""
+    from lifewright.cli.reports import write_report
+
     source = _default_input() if arguments.file is None else arguments.file
     output = _report_path(source) if arguments.output is None else arguments.output
     # The student's own report usually has the very name that ours would get.
     only_check = arguments.output is None and same_file(arguments.expect or "", output)
     job = flags.Job(arguments, source, STANDARD_STREAM if only_check else output)
-    with input_lines(source, job.read_options) as lines:
-        studies = study.read(lines, job.read_options, may_be_empty=True)
+    with input_source(source, job.read_options, or_name=False) as opened:
+        _, studies = catalog.read(opened, "study")
+    assert isinstance(studies, list)
     agrees = write_report(job, studies, only_check=only_check)
     if job.output != STANDARD_STREAM and is_terminal(sys.stderr):
         say(f"wrote {job.output}")

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifewright.model.circuit import circuit_for
 from lifewright.model.grid import Grid
-from lifewright.model.rule import Rule
+from lifewright.model.rules.circuit import circuit_for
+from lifewright.model.rules.rule import Rule
 from lifewright.native.startup import duration
 
 _BOARDS_PER_BYTE = 8

@@ -8,18 +8,24 @@ cell up with its neighbour in the row, and a shift by a row lines it up with the
 
 The rule circuit then steps all cells in a few dozen integer operations. Nothing is imported or
 compiled, which makes this the fastest way through a small job.
+
+A twist or a shift cannot be made by shifting the integer. Such a grid runs inside a ring of cells
+that are copied, one by one, from the edges that they are joined to.
 """
 
 from lifewright.engines.protocol import Engine
-from lifewright.model.cells import Cells, PackedRows, row_bytes
-from lifewright.model.circuit import circuit_for
+from lifewright.model.box import Box
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.packed import PackedRows, packed_bytes, row_bytes
 from lifewright.model.grid import Grid
+from lifewright.model.rules.circuit import circuit_for
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 
 # Integers the size of the board that are alive at the peak of a step, with the masks and the cells
-# that come in and go out. The contract tests measure it.
-_COPIES = 32
+# that come in and go out, besides the slots of the rule's program. The contract tests measure it.
+_COPIES = 24
+_BYTES_PER_RING_CELL = 300
 
 
 class RowShifts:
@@ -45,30 +51,66 @@ class RowShifts:
         return west, cells, east
 
 
+class _Border:
+    """A ring of cells around a grid, each a copy of the cell that the grid's joins put there."""
+
+    def __init__(self, grid: Grid) -> None:
+        frame = _frame_of(grid)
+        row_bits, self._size = 8 * row_bytes(frame.width), packed_bytes(frame)
+        inside = (((1 << grid.width) - 1) << 1).to_bytes(row_bytes(frame.width), "little")
+        self._inside = int.from_bytes(inside * grid.height, "little") << row_bits
+
+        def place(x: int, y: int) -> tuple[int, int]:
+            bit = (y - frame.y) * row_bits + x - frame.x
+            return bit >> 3, 1 << (bit & 7)
+
+        ring = [(x, y) for x in range(frame.x, frame.right) for y in (-1, grid.height)]
+        ring += [(x, y) for y in range(grid.height) for x in (-1, grid.width)]
+        self._copies = [(*place(*cell), *place(*at)) for at in ring if (cell := grid.cell_at(*at))]
+
+    def refreshed(self, board: int) -> int:
+        """The board with its ring written afresh."""
+        data = bytearray((board & self._inside).to_bytes(self._size, "little"))
+        for source, source_bit, target, target_bit in self._copies:
+            if data[source] & source_bit:
+                data[target] |= target_bit
+        return int.from_bytes(data, "little")
+
+
+def _frame_of(grid: Grid) -> Box:
+    return grid.box if grid.is_plain else Box(-1, -1, grid.width + 2, grid.height + 2)
+
+
 class BigintEngine(Engine):
     NAME = "bigint"
 
     def __init__(self, world: World, limits: Limits) -> None:
         super().__init__(world, limits)
         self._circuit = circuit_for(self.rule)
-        self._shifts = RowShifts(self.grid.width, self.grid.height, self.grid.wraps)
-        self._row_bits = 8 * row_bytes(self.grid.width)
-        self._board = int.from_bytes(world.rows().data, "little")
+        self._frame = frame = _frame_of(self.grid)
+        self._wraps = self.grid.wraps
+        self._border = None if self.grid.is_plain else _Border(self.grid)
+        self._shifts = RowShifts(frame.width, frame.height, self._wraps)
+        self._row_bits = 8 * row_bytes(frame.width)
+        self._board = int.from_bytes(world.cells.window(frame).data, "little")
 
     @classmethod
-    def memory_needed(cls, grid: Grid, threads: int) -> int:
-        return _COPIES * row_bytes(grid.width) * grid.height
+    def memory_needed(cls, world: World, threads: int) -> int:
+        grid, copies = world.grid, _COPIES + circuit_for(world.rule).program.slot_count
+        ring = 0 if grid.is_plain else 2 * (grid.width + grid.height + 2)
+        # Python keeps 30 bits of an integer in 32.
+        return copies * packed_bytes(_frame_of(grid)) * 16 // 15 + ring * _BYTES_PER_RING_CELL
 
-    @staticmethod
-    def seconds_per_generation(grid: Grid) -> float:
+    def seconds_per_generation(self) -> float:
         """A rough figure, fitted from 6x6 to 4096x4096 on a 3 GHz core."""
-        return 4e-6 + 4e-9 * row_bytes(grid.width) * grid.height
+        return (2e-7 + 2.1e-10 * packed_bytes(self._frame)) * self._circuit.gate_count
 
     def _advance_some(self, most: int) -> None:
-        outer, inner = self._circuit.summarise_row(*self._shifts.neighbours(self._board))
+        board = self._border.refreshed(self._board) if self._border else self._board
+        outer, inner = self._circuit.summarise_row(*self._shifts.neighbours(board))
         above = [plane << self._row_bits for plane in outer]
         below = [plane >> self._row_bits for plane in outer]
-        if self.grid.wraps:
+        if self._wraps:
             first_row = (1 << self._row_bits) - 1
             to_last_row = self._row_bits * (self.grid.height - 1)
             for index, plane in enumerate(outer):
@@ -79,5 +121,5 @@ class BigintEngine(Engine):
         self.generation += 1
 
     def cells(self) -> Cells:
-        size = row_bytes(self.grid.width) * self.grid.height
-        return PackedRows(self.grid.box, self._board.to_bytes(size, "little"))
+        data = self._board.to_bytes(packed_bytes(self._frame), "little")
+        return PackedRows(self._frame, data).window(self.grid.box)

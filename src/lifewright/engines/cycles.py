@@ -10,7 +10,7 @@ are the common ones. Each round is twice as long as the last: it doubles the loo
 been cheap, and the stride if not. A matching hash only proposes a period; equal cells prove it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from itertools import chain, repeat
 from time import perf_counter
 
@@ -22,7 +22,7 @@ _MAX_LOOKS = 1 << 15
 
 
 def find_period(
-    run: Callable[[int], None], look: Callable[[], bytes], generations: int
+    run: Callable[[int], None], look: Callable[[], Hashable], generations: int
 ) -> int | None:
     """Run part of `generations`, and return a number after which the current state recurs.
 

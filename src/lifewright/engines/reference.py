@@ -1,45 +1,78 @@
 """The reference engine: the rules of Life written out on a set of cells.
 
-It is slow, shares nothing with the other engines, and is what the tests hold them equal to.
+It is slow, shares nothing with the other engines, and is what the tests hold them equal to. It runs
+every grid, and its cost follows the population however far apart the cells are.
 """
 
-from collections import Counter
+from collections.abc import Hashable, Iterable
 from itertools import product
 
 from lifewright.engines.protocol import Engine
-from lifewright.model.cells import Cells, PackedRows
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.runs import from_points
 from lifewright.model.grid import Grid
-from lifewright.model.rule import Rule
+from lifewright.model.numbers import counted
+from lifewright.model.rules.rule import Rule
+from lifewright.model.rules.tables import OFFSETS
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 
-NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+Cell = tuple[int, int]
 
-# Two sets and a Counter of tuples, on a grid that is all alive.
-_BYTES_PER_CELL = 500
+# For each cell that is looked at: tuples in three sets, and the runs that are exported.
+_BYTES_PER_CELL = 400
 
 
-def next_generation(live: set[tuple[int, int]], rule: Rule, grid: Grid) -> set[tuple[int, int]]:
+def next_generation(live: set[Cell], rule: Rule, grid: Grid) -> set[Cell]:
     """The cells that are alive one generation after `live`."""
-    neighbours = Counter(grid.cell_at(x + dx, y + dy) for x, y in live for dx, dy in NEIGHBOURS)
-    every_cell = product(range(grid.width), range(grid.height))
-    return {cell for cell in every_cell if rule.next_state(cell in live, neighbours[cell])}
+
+    def block(x: int, y: int) -> list[Cell | None]:
+        return [grid.cell_at(x + dx, y + dy) for dx, dy in OFFSETS]
+
+    def neighbourhood(x: int, y: int) -> int:
+        return sum(256 >> place for place, cell in enumerate(block(x, y)) if cell in live)
+
+    candidates: Iterable[Cell]
+    if rule.has_b0:
+        candidates = product(range(grid.width), range(grid.height))
+    else:
+        candidates = {near for cell in live for near in block(*cell) if near}
+    return {cell for cell in candidates if rule.next_state(neighbourhood(*cell))}
 
 
 class ReferenceEngine(Engine):
     NAME = "reference"
+    RUNS_ENDLESS_GRIDS = True
 
     def __init__(self, world: World, limits: Limits) -> None:
         super().__init__(world, limits)
         self._live = set(world.cells)
 
     @classmethod
-    def memory_needed(cls, grid: Grid, threads: int) -> int:
-        return grid.area * _BYTES_PER_CELL
+    def memory_needed(cls, world: World, threads: int) -> int:
+        return _memory(world.cells.population, world.rule, world.grid)
+
+    @property
+    def population(self) -> int:
+        """The number of live cells, without an export."""
+        return len(self._live)
 
     def _advance_some(self, most: int) -> None:
-        self._live = next_generation(self._live, self.rule, self.grid)
+        what = f"a pattern of {counted(self.population, 'cell')} on the {self.NAME} engine"
+        self.limits.require(_memory(self.population, self.rule, self.grid), what)
+        rule = self.rule if self.grid.is_finite else self.rule.against_background(self.generation)
+        self._live = next_generation(self._live, rule, self.grid)
         self.generation += 1
 
     def cells(self) -> Cells:
-        return PackedRows.from_points(self.grid.box, self._live)
+        return from_points(self._live)
+
+    def snapshot(self) -> Hashable:
+        return frozenset(self._live)
+
+
+def _memory(population: int, rule: Rule, grid: Grid) -> int:
+    looked_at = len(OFFSETS) * population
+    if grid.is_finite:
+        looked_at = grid.area if rule.has_b0 else min(grid.area, looked_at)
+    return looked_at * _BYTES_PER_CELL

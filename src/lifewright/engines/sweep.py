@@ -10,9 +10,9 @@ from itertools import chain
 from typing import Protocol
 
 from lifewright.engines.bigint import RowShifts
-from lifewright.model.circuit import circuit_for
 from lifewright.model.grid import Grid
-from lifewright.model.rule import Rule
+from lifewright.model.rules.circuit import circuit_for
+from lifewright.model.rules.rule import Rule
 from lifewright.system.interrupts import uninterrupted
 
 # Generations in one sweep. One that changes nothing proves a period of 1, 2, 3 or 6.

@@ -2,39 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from lifewright.formats.document import Document
 from lifewright.formats.fields import fields_of, integers_of, is_numeric, wrong_line
 from lifewright.formats.lines import Line, Lines
-from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
+from lifewright.formats.options import ALIVE, DEAD, ReadOptions, Symbols, WriteOptions
 from lifewright.formats.rows_in import RowCollector, RowSyntax, admit
 from lifewright.formats.rows_out import RowStyle, render
-from lifewright.formats.titles import first_data_line
+from lifewright.formats.titles import cell_characters, first_data_line
 from lifewright.model.box import Box
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.numbers import brief, digits
 from lifewright.model.world import World
 
-ALIVE, DEAD = "X", "."
-
 _HEADER = "a header of three whole numbers, 'rows cols steps'"
 _OTHER_PROGRAMS_CELLS = "#*Oo10-_@"
-
-
-class Board(NamedTuple):
-    """One grid of cells, with the number of generations that its file asks for."""
-
-    world: World
-    steps: int = 1
-
-
-def cell_characters(symbols: Symbols) -> str:
-    """What counts as a cell when telling rows from titles.
-
-    The choice is not checked: one that is wrong for a board may be right for a study's report.
-    """
-    cells = f"{symbols.alive or ALIVE}{symbols.dead or DEAD}"
-    return cells + cells.swapcase()
 
 
 def _spellings(symbols: Symbols) -> tuple[str, str]:
@@ -48,7 +30,7 @@ def _spellings(symbols: Symbols) -> tuple[str, str]:
     return cases(alive, dead), cases(dead, alive)
 
 
-def read(lines: Lines, options: ReadOptions) -> Board:
+def read(lines: Lines, options: ReadOptions) -> Document:
     """Read a board, with or without its header."""
     alive, dead = _spellings(options.symbols)
     first = first_data_line(lines, cell_characters(options.symbols))
@@ -63,7 +45,7 @@ def read(lines: Lines, options: ReadOptions) -> Board:
     packed = rows.finish()
     if size is None and title.text:
         _warn_if_meant_as_header(lines, title, packed.frame)
-    return Board(World.boxed(packed), steps)
+    return Document(World.boxed(packed), steps)
 
 
 def _warn_if_meant_as_header(lines: Lines, title: Line, frame: Box) -> None:
@@ -130,6 +112,7 @@ def _syntax(lines: Lines, alive: str, dead: str, padding: str) -> RowSyntax:
 def write(world: World, options: WriteOptions) -> Iterator[bytes]:
     """The rows, after a header if one is asked for."""
     style = RowStyle(*options.symbols.or_else(ALIVE, DEAD))
+    rows = world.rows()
     if options.header:
-        yield f"{world.grid.height} {world.grid.width} {digits(options.steps or 0)}\n".encode()
-    yield from render(world.rows(), style)
+        yield f"{rows.frame.height} {rows.frame.width} {digits(options.steps or 0)}\n".encode()
+    yield from render(rows, style)

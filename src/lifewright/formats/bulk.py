@@ -7,7 +7,7 @@ their cells, and leaves the first that does not to the line-by-line reader.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lifewright.model.cells import PackedRows, row_bytes, rows_per_block
+from lifewright.model.cells.packed import PackedRows, row_bytes, rows_per_block
 from lifewright.native import loader, startup
 from lifewright.native.memory import Buffer
 from lifewright.native.recipe import Recipe

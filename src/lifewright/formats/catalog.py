@@ -1,57 +1,143 @@
-"""The formats by name and by extension, and the one way in to reading and writing them."""
+"""The formats by name and by extension, and the one way in to reading and writing them.
+
+A format's module is imported when it is needed, since a small job's time is mostly start-up.
+"""
 
 import os
-from collections.abc import Callable, Iterator
-from typing import IO, Any
+import warnings
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lifewright.formats import board, matrix, nested, study
-from lifewright.formats.board import Board
-from lifewright.formats.detect import detect, pass_titles
-from lifewright.formats.lines import Lines
-from lifewright.formats.options import ReadOptions, WriteOptions
-from lifewright.formats.streams import text_blocks
-from lifewright.formats.study import Study
-from lifewright.model.errors import InputError, quoted
+from lifewright.formats import detect
+from lifewright.formats.document import Document
+from lifewright.formats.options import ALIVE, DEAD, WriteOptions
+from lifewright.formats.source import Source
+from lifewright.model import editing
+from lifewright.model.cells.packed import packed_bytes
+from lifewright.model.errors import InputError, LifeWarning, TooLargeError, quoted
+from lifewright.model.grid import BOX, PLANE, Grid
+from lifewright.model.grid_names import spell_grid
+from lifewright.model.numbers import brief
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import LIFE
 from lifewright.model.world import World
 
-_WRITERS: dict[str, Callable[[World, WriteOptions], Iterator[bytes]]] = {
-    "board": board.write,
-    "matrix": matrix.write,
-    "json": nested.write,
-    "csv": matrix.write_csv,
-    "study": study.write,
+if TYPE_CHECKING:
+    from lifewright.formats.study import Study
+
+# How a format sets cells down: every cell of a frame, the live cells in turn, or as a tree.
+FRAME, LIST, TREE = "frame", "list", "tree"
+# At a few characters a cell, a longer list would be a file of about a terabyte.
+_MOST_LISTED_CELLS = 10**12
+
+
+class Format(NamedTuple):
+    """Where a format's code is, and what the format can hold."""
+
+    reader: str
+    writer: str
+    layout: str = FRAME
+    is_box: bool = True  # Whether it is read as Life in a box, and not as a pattern on the plane.
+    has_rule: bool = False  # With its grid.
+    has_generation: bool = False
+    is_binary: bool = False
+
+
+FORMATS = {
+    "board": Format("board.read", "board.write"),
+    "matrix": Format("matrix.read", "matrix.write"),
+    "json": Format("matrix.read", "nested.write"),
+    "csv": Format("matrix.read", "matrix.write_csv"),
+    "study": Format("study.read", "study.write"),
+    "rle": Format("rle.reading.read", "rle.writing.write", LIST, False, True, True),
+    "cells": Format("plaintext.read", "plaintext.write", is_box=False),
+    "life105": Format("life105.read", "life105.write", LIST, is_box=False, has_rule=True),
+    "life106": Format("life106.read", "life106.write", LIST, is_box=False, has_rule=True),
+    "mc": Format("macrocell.read", "macrocell.write", TREE, False, True, True),
+    "apgcode": Format("apgcode.read", "apgcode.write", is_box=False),
+    "npy": Format("npy.read", "npy.write", is_binary=True),
+    "pbm": Format("pbm.read", "pbm.write", is_binary=True),
+    "png": Format("png.read", "png.write", is_binary=True),
 }
-FORMATS = tuple(_WRITERS)
+# The formats of the three finite-grid tasks, whose users give the rule and the grid each time.
+TASK_FORMATS = ("board", "matrix", "json", "csv", "study")
 
-# Well-known formats that are not written. A board under such a name would mislead other programs.
-_OTHER_EXTENSIONS = {"rle", "cells", "lif", "life", "mc", "apgcode", "npy", "pbm", "png"}
-
-
-def lines_of(file: IO[Any], name: str, options: ReadOptions) -> Lines:
-    """The lines of an open file, binary or text."""
-    return Lines(text_blocks(file, name), name, options.limits, options.symbols.padding)
+_EXTENSIONS = {name: name for name in FORMATS} | {"lif": "life105", "life": "life105"}
+# A board under one of these names would mislead other programs.
+_OTHER_EXTENSIONS = ("mcl", "zip", "gif", "jpg", "jpeg", "bmp", "svg", "webp")
 
 
-def read(
-    lines: Lines, options: ReadOptions, format: str | None = None
-) -> tuple[str, Board | list[Study]]:
-    """The format that the content is in (`board`, `matrix` or `study`), and the content."""
-    is_named = format is not None
+def _function(path: str) -> Any:
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(f"lifewright.formats.{module}"), name)
+
+
+def read(source: Source, format: str | None = None) -> tuple[str, "Document | list[Study]"]:
+    """The format in which a result goes back by default, and the content."""
     if format is not None:
         check_name(format)
+    is_named, options = format is not None, source.options
+    format = format or source.binary_format or detect.pattern_format(source.lines, options.symbols)
+    if format is None or format in TASK_FORMATS:
+        return _read_task(source, format, is_named)
+    if format == "classic":
+        return "rle", _function("classics.read")(source.lines)
+    read = _function(FORMATS[format].reader)
+    document = read(source) if FORMATS[format].is_binary else read(source.lines, options)
+    if not options.overrides.chooses_grid and not FORMATS[format].is_box:
+        document = document._replace(world=_inside_grid(document.world, source.name))
+    return "rle" if format == "apgcode" else format, document
+
+
+def _read_task(
+    source: Source, format: str | None, is_named: bool
+) -> tuple[str, "Document | list[Study]"]:
+    lines, options = source.lines, source.options
     if format not in ("board", "study"):
-        if pass_titles(lines, options.symbols):
-            return "matrix", nested.read(lines, options)
-        format = "matrix" if format else detect(lines, options.symbols)
+        if detect.pass_titles(lines, options.symbols):
+            return "matrix", _function("nested.read")(lines, options)
+        format = "matrix" if format else detect.task_format(lines, options.symbols)
+    read = _function(FORMATS[format].reader)
     if format == "study":
-        return format, study.read(lines, options, may_be_empty=is_named)
-    return format, (board.read if format == "board" else matrix.read)(lines, options)
+        return format, read(lines, options, may_be_empty=is_named)
+    return format, read(lines, options)
+
+
+def _inside_grid(world: World, name: str) -> World:
+    """Golly drops the cells that lie outside a file's own grid. So does this, and says so."""
+    if world.grid.holds(world.cells.bbox):
+        return world
+    inside = editing.cropped(world, world.frame)
+    dropped, all_cells = world.cells.population - inside.cells.population, world.cells.population
+    _warn(
+        f"{name}: dropped {brief(dropped)} of {brief(all_cells)} live cells for lying outside "
+        f"the {world.grid.in_words()}; a larger --grid keeps them"
+    )
+    return inside
+
+
+def read_one(source: Source, format: str | None = None) -> tuple[str, Document]:
+    """The same for a caller that can use one pattern only, under the chosen rule and grid."""
+    format, content = read(source, format)
+    if isinstance(content, list):
+        if len(content) != 1:
+            cause = f"holds {len(content)} studies, and a pattern is one"
+            raise source.error(f"{cause}; `lifewright study` runs them all")
+        content = Document(content[0].world, content[0].steps)
+    world = source.options.overrides.apply(content.world, content.written)
+    return format, content._replace(world=world)
 
 
 def write(world: World, format: str, options: WriteOptions) -> Iterator[bytes]:
-    """A world in a format, as blocks of bytes."""
+    """A world in a format, as blocks of bytes. What cannot be written is refused at once."""
     check_write(format, options)
-    return _WRITERS[format](world, options)
+    check_size(world, format, options)
+    if options.warns:
+        for loss in _losses(world, FORMATS[format]):
+            _warn(f"the {format} format cannot hold {loss}")
+    blocks: Iterator[bytes] = _function(FORMATS[format].writer)(world, options)
+    return blocks
 
 
 def check_write(format: str, options: WriteOptions) -> None:
@@ -61,18 +147,61 @@ def check_write(format: str, options: WriteOptions) -> None:
         raise InputError(f"only a board has a header, and the output format is {format}")
     if options.symbols.are_chosen and format != "board":
         raise InputError(f"the {format} format has no use for other live and dead characters")
-    options.symbols.or_else(board.ALIVE, board.DEAD)
+    if options.as_text and FORMATS[format].is_binary and format != "pbm":
+        raise InputError(f"the {format} format is not text; write it to a file")
+    options.symbols.or_else(ALIVE, DEAD)
 
 
-def format_of_path(path: str) -> str | None:
-    """The format that a file name's extension stands for, if any."""
+def check_size(world: World, format: str, options: WriteOptions) -> None:
+    """Refuse a pattern that only a tree can hold."""
+    layout, advice = FORMATS[format].layout, "; the mc format holds any pattern"
+    if layout == LIST and world.cells.population > _MOST_LISTED_CELLS:
+        cells = brief(world.cells.population)
+        raise TooLargeError(f"{cells} live cells are too many for the {format} format{advice}")
+    if layout == FRAME:
+        what = f"a frame of {world.frame.in_words()} cells in the {format} format"
+        try:
+            options.limits.require(packed_bytes(world.frame), what)
+        except TooLargeError as error:
+            raise TooLargeError(f"{error}{advice}") from None
+
+
+def _losses(world: World, format: Format) -> Iterator[str]:
+    """What would make the file evolve differently from the world."""
+    if not format.has_rule and world.rule != LIFE:
+        rule = spell_rule(world.rule)
+        yield f"the rule {rule}; read it back with --rule {rule}"
+    is_own_box = format.is_box and world.grid.topology == BOX and world.grid.is_finite
+    if not format.has_rule and world.grid != PLANE and not is_own_box:
+        grid = spell_grid(world.grid)
+        yield f"the grid {grid}; read it back with --grid {grid}"
+    if not format.has_generation and world.is_lit:
+        yield "an odd generation, at which this rule's background is alive; rle and mc can"
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, LifeWarning, stacklevel=1)
+
+
+def default_format(grid: Grid) -> str:
+    """The format for cells on a grid when nothing names one."""
+    return "board" if grid.is_finite else "rle"
+
+
+def format_of_path(path: str, own_format: str | None = None) -> str | None:
+    """The format that a file name's extension stands for, if any.
+
+    Both versions of Life 1.0x use the same extensions, so a pattern stays in its own.
+    """
     extension = os.path.splitext(path.lower().removesuffix(".gz"))[1][1:]
     if extension in _OTHER_EXTENSIONS:
         raise InputError(f"{path}: cannot write .{extension}; the formats are {', '.join(FORMATS)}")
-    return extension if extension in FORMATS else None
+    if own_format == "life106" and extension in ("lif", "life"):
+        return own_format
+    return _EXTENSIONS.get(extension)
 
 
 def check_name(format: str) -> None:
     """Refuse a format that does not exist."""
-    if format not in FORMATS:
+    if not isinstance(format, str) or format not in FORMATS:
         raise InputError(f"unknown format {quoted(format)}; choose from {', '.join(FORMATS)}")

@@ -1,40 +1,54 @@
 """Find the first place where someone's output differs from the result. Spacing is ignored."""
 
+import operator
 from collections.abc import Iterable, Iterator
 
 from lifewright.formats import catalog
 from lifewright.formats.fields import fields_of
 from lifewright.formats.lines import Line, Lines
-from lifewright.formats.options import ReadOptions
 from lifewright.formats.report import Frame
 from lifewright.formats.rows_out import RowStyle, render
+from lifewright.formats.source import Source
 from lifewright.formats.titles import is_title
-from lifewright.model.cells import PackedRows
+from lifewright.model.box import Box
+from lifewright.model.cells import algebra
 from lifewright.model.errors import InputError, quoted
-from lifewright.model.numbers import counted
+from lifewright.model.numbers import brief, counted
+from lifewright.model.world import World
 
 
-def board_difference(result: PackedRows, lines: Lines, options: ReadOptions) -> str | None:
-    """How a board or matrix differs from the result. A file that is neither differs too."""
+def difference(result: World, source: Source) -> str | None:
+    """How the cells of a file differ from the result's. A file that has none differs too.
+
+    A pattern that does not say where it lies, such as an RLE from `bgolly`, may lie anywhere.
+    """
     try:
-        _, content = catalog.read(lines, options)
+        format, given = catalog.read(source)
     except InputError as error:
         return str(error)
-    if isinstance(content, list):
-        return f"{lines.name}: this is a study file, and the result is a board"
-    given = content.world.rows()
-    if given.frame != result.frame:
-        return f"{lines.name}: has {_size(given)}, but the result has {_size(result)}"
-    for y in range(result.frame.height):
-        if differing := given.row(y) ^ result.row(y):
-            x = (differing & -differing).bit_length() - 1
-            right, wrong = ("alive", "dead") if result.row(y) >> x & 1 else ("dead", "alive")
-            return f"{lines.name}: row {y + 1}, column {x + 1} is {wrong}, but should be {right}"
-    return None
+    if isinstance(given, list):
+        return f"{source.name}: this is a study file, and the result is a board"
+    ours, theirs = result.cells, given.world.cells
+    is_board = catalog.FORMATS[format].is_box and result.grid.is_finite
+    if is_board and given.world.frame != result.frame:
+        sizes = f"has {_size(given.world.frame)}, but the result has {_size(result.frame)}"
+        return f"{source.name}: {sizes}"
+    is_whole_grid = result.grid.is_finite and given.written == result.grid.box
+    if not (is_board or given.is_placed or is_whole_grid) and ours.bbox:
+        theirs = theirs.at_origin().shifted(ours.bbox.x, ours.bbox.y)
+    differing = algebra.combined(ours, theirs, operator.xor)
+    if differing.bbox is None:
+        return None
+    top_row = algebra.cropped(differing, differing.bbox._replace(height=1)).bbox
+    assert top_row is not None
+    x, y, _, _ = top_row
+    right, wrong = ("alive", "dead") if (x, y) in ours else ("dead", "alive")
+    where = f"row {y + 1}, column {x + 1}" if is_board else f"cell ({brief(x)}, {brief(y)})"
+    return f"{source.name}: {where} is {wrong}, but should be {right}"
 
 
-def _size(rows: PackedRows) -> str:
-    return f"{counted(rows.frame.height, 'row')} of {counted(rows.frame.width, 'cell')}"
+def _size(frame: Box) -> str:
+    return f"{counted(frame.height, 'row')} of {counted(frame.width, 'cell')}"
 
 
 class ReportCheck:

@@ -1,33 +1,48 @@
 """Work out the format of a text from its content.
 
-The three formats overlap at first sight: `1 1 1` starts a board or a matrix, and `1 1` a matrix or
-a study. The lines that follow decide. What is left is a broken file, and then the aim is to pick
-the reader whose message will make sense.
+Pattern files are told by `signatures`. The three task formats overlap at first sight: `1 1 1`
+starts a board or a matrix, and `1 1` a matrix or a study. The lines that follow decide. What is
+left is a broken file, and then the aim is to pick the reader whose message will make sense.
 """
 
-from lifewright.formats import board, nested
 from lifewright.formats.fields import cell_value, fields_of, is_numeric
-from lifewright.formats.lines import Line, Lines
+from lifewright.formats.lines import PREVIEW_CHARACTERS, Line, Lines
 from lifewright.formats.options import Symbols
-from lifewright.formats.titles import first_data_line, is_mostly
+from lifewright.formats.titles import cell_characters, first_data_line, is_mostly
 
 # Four fields tell a longer row from a header or a size.
 _FIELDS_THAT_MATTER = 4
+# Every pattern file has something else, so plain task files are spared the search for signatures.
+_TASK_CHARACTERS = set("0123456789.X \t\n,;[]{}")
+
+
+def pattern_format(lines: Lines, symbols: Symbols) -> str | None:
+    """The format, if the text is not a board, a matrix or a study. No line is taken."""
+    marks = set(lines.preview(PREVIEW_CHARACTERS))
+    if marks <= _TASK_CHARACTERS and not marks <= set(".\n"):
+        return None
+    from lifewright.formats import signatures
+
+    return signatures.pattern_format(lines, symbols, PREVIEW_CHARACTERS)
 
 
 def pass_titles(lines: Lines, symbols: Symbols) -> bool:
     """Go to the data, and say whether it is a nested list."""
-    cells = board.cell_characters(symbols)
+    cells = cell_characters(symbols)
 
     def opens_list(text: str) -> bool:
+        if not any(bracket in text and bracket not in cells for bracket in "[{("):
+            return False
+        from lifewright.formats import nested
+
         return nested.opening_in(text) is not None and set(cells).isdisjoint("[{(")
 
     return opens_list(first_data_line(lines, cells, opens_list).text)
 
 
-def detect(lines: Lines, symbols: Symbols) -> str:
+def task_format(lines: Lines, symbols: Symbols) -> str:
     """`board`, `matrix` or `study`, for lines without brackets whose titles have been passed."""
-    cells = board.cell_characters(symbols)
+    cells = cell_characters(symbols)
     first, second, third = (_fields(lines.peek(index)) for index in range(3))
     if not first or not (is_numeric(first[0]) or cell_value(first[0])):
         return "matrix" if _is_matrix_row(second or first[1:]) else "board"

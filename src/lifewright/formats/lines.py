@@ -10,7 +10,10 @@ from lifewright.system.limits import Limits
 
 # Python holds a few copies of a line while a reader takes it apart.
 _BYTES_PER_CHARACTER = 4
-_ALWAYS_ALLOWED_CHARACTERS = 1 << 20
+_ALWAYS_ALLOWED_BYTES = 4 << 20
+
+# Enough of the start of a text to tell its format, unless all of it is comment.
+PREVIEW_CHARACTERS = 1 << 15
 
 # With the no-break spaces that web pages leave behind, and the mark that ends a DOS file.
 SPACES = " \t\f\v\u00a0\u2007\u2009\u202f\u200b\u3000\x1a"
@@ -49,6 +52,21 @@ class Lines:
             self.last_number, self.last_text = line
         return line
 
+    def with_blanks(self) -> Iterator[Line]:
+        """Every line that is left, for a reader that never peeks and to whom blank ones matter."""
+        while line := self._read_any():
+            self.last_number, self.last_text = line
+            yield line
+
+    def preview(self, characters: int) -> str:
+        """The start of the text, at least so long if it has that much. No line has been read."""
+        parts = [self._text]
+        while self.characters_read < characters and (block := next(self._blocks, None)) is not None:
+            parts.append(block)
+            self.characters_read += len(block)
+        self._text = "".join(parts)
+        return self._text
+
     def peek(self, index: int = 0) -> Line | None:
         """A line that is still to come."""
         while len(self._ahead) <= index and (line := self._read()):
@@ -62,9 +80,9 @@ class Lines:
         self._find_line_end()
         return self._text[self._position :]
 
-    def skip(self, count: int, length: int) -> None:
-        """Pass over `count` buffered lines of `length` characters each, line ends included."""
-        self._position += count * length
+    def skip(self, count: int, characters: int) -> None:
+        """Pass over `count` buffered lines that have so many characters, line ends included."""
+        self._position += characters
         self.last_number = self._lines_passed = self._lines_passed + count
 
     def error(self, number: int, cause: str, column: int | None = None) -> InputError:
@@ -76,22 +94,26 @@ class Lines:
         """Say that something on a line was ignored."""
         warnings.warn(f"{self.name}:{number}: {cause}", LifeWarning, stacklevel=1)
 
-    def check_length(self, characters: int, what: str) -> None:
-        """Refuse to hold more text at once than the memory limit allows."""
-        if characters > _ALWAYS_ALLOWED_CHARACTERS:
+    def check_length(self, count: int, what: str, bytes_each: int = _BYTES_PER_CHARACTER) -> None:
+        """Refuse to hold more characters, or other things, than the memory limit allows."""
+        if count * bytes_each > _ALWAYS_ALLOWED_BYTES:
             try:
-                self._limits.require(characters * _BYTES_PER_CHARACTER, what)
+                self._limits.require(count * bytes_each, what)
             except TooLargeError as error:
                 raise TooLargeError(f"{self.name}:{self._lines_passed + 1}: {error}") from None
 
     def _read(self) -> Line | None:
-        while (end := self._find_line_end()) is not None:
-            text = self._text[self._position : end]
-            self._position = end + 1
-            self._lines_passed += 1
-            if text.strip(self._padding):
-                return Line(self._lines_passed, text)
-        return None
+        while (line := self._read_any()) and not line.text.strip(self._padding):
+            pass
+        return line
+
+    def _read_any(self) -> Line | None:
+        end = self._find_line_end()
+        if end is None:
+            return None
+        text, self._position = self._text[self._position : end], end + 1
+        self._lines_passed += 1
+        return Line(self._lines_passed, text)
 
     def _find_line_end(self) -> int | None:
         end = self._text.find("\n", self._position)

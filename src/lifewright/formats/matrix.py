@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from lifewright.formats.board import Board
+from lifewright.formats.document import Document
 from lifewright.formats.fields import cell_value
 from lifewright.formats.lines import PADDING, QUOTES, SPACES, Line, Lines
 from lifewright.formats.options import ReadOptions, WriteOptions
@@ -26,11 +26,11 @@ class BadCellError(Exception):
         self.index, self.cause = index, cause
 
 
-def read(lines: Lines, options: ReadOptions) -> Board:
+def read(lines: Lines, options: ReadOptions) -> Document:
     """Read a matrix whose titles have been passed over."""
     rows = RowCollector(lines, options)
     rows.add_lines(RowSyntax(partial(_parse_line, lines), "1", "0", PADDING))
-    return Board(World.boxed(rows.finish()))
+    return Document(World.boxed(rows.finish()))
 
 
 def _parse_line(lines: Lines, line: Line) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lifewright.formats.board import Board
+from lifewright.formats.document import Document
 from lifewright.formats.fields import cell_value, fields_of
 from lifewright.formats.lines import Lines
 from lifewright.formats.matrix import BadCellError, parse_cells
@@ -47,7 +47,7 @@ def opening_in(text: str) -> int | None:
     return row.start(2) if is_row else None
 
 
-def read(lines: Lines, options: ReadOptions) -> Board:
+def read(lines: Lines, options: ReadOptions) -> Document:
     """Read the list that opens on the next line."""
     line_above = lines.last_text
     source = _Source(lines)
@@ -68,7 +68,7 @@ def read(lines: Lines, options: ReadOptions) -> Board:
         if any(d.isdigit() and d != f for d, f in zip(declared.groups(), found, strict=True)):
             cause = "declared as [{}][{}], but the rows make [{}][{}]"
             raise source.error(source.opening, cause.format(*declared.groups(), *found))
-    return Board(World.boxed(packed))
+    return Document(World.boxed(packed))
 
 
 class _Source:

@@ -4,8 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lifewright.formats.lines import PADDING
+from lifewright.model.cycle import Cycle
 from lifewright.model.errors import InputError, quoted
+from lifewright.model.overrides import Overrides
 from lifewright.system.limits import Limits
+
+# A board's own.
+ALIVE, DEAD = "X", "."
 
 
 class Symbols(NamedTuple):
@@ -39,17 +44,32 @@ class Symbols(NamedTuple):
 class ReadOptions(NamedTuple):
     """`admit(width, height)` raises an InputError for a size that the caller cannot use.
 
-    Readers call it as soon as a size is known or has grown, and before they allocate for it.
+    Readers of boards call it as soon as a size is known or has grown, and before they allocate for
+    it. Readers of patterns look at `overrides`, since a rule that is replaced need not be known.
     """
 
     limits: Limits
     admit: Callable[[int, int], None]
-    symbols: Symbols = Symbols()
+    symbols: Symbols
+    overrides: Overrides
+
+    @classmethod
+    def for_storage(cls, limits: Limits, symbols: Symbols, overrides: Overrides) -> "ReadOptions":
+        """The options of a caller that only keeps the cells, and so admits any board that fits."""
+
+        def admit(width: int, height: int) -> None:
+            limits.require_storage(overrides.grid_for(width, height).or_box(width, height))
+
+        return cls(limits, admit, symbols, overrides)
 
 
 class WriteOptions(NamedTuple):
-    """`steps` is the number of generations that a header or a study asks for."""
+    """What a writer needs besides the world."""
 
+    limits: Limits
     symbols: Symbols = Symbols()
     header: bool = False
-    steps: int | None = None
+    steps: int | None = None  # The generations that a header or a study asks for.
+    warns: bool = True  # Of a rule or a grid that the format cannot hold.
+    as_text: bool = False
+    cycle: Cycle | None = None  # For an apgcode.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lifewright.formats.options import Symbols
 from lifewright.formats.rows_out import RowStyle, render
-from lifewright.model.cells import PackedRows
+from lifewright.model.cells.packed import PackedRows
 
 
 class Frame(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.options import ReadOptions
 from lifewright.model.box import Box
-from lifewright.model.cells import BLOCK_BYTES, PackedRows, row_bytes
+from lifewright.model.cells.packed import BLOCK_BYTES, PackedRows, row_bytes
 from lifewright.model.errors import InputError
 from lifewright.model.numbers import brief, counted
 
@@ -80,7 +80,8 @@ class RowCollector:
             packed = template.pack(text, self._size[1] - self._height if self._size else len(text))
             if not packed:
                 return
-            self._lines.skip(len(packed) // row_bytes(self._width), len(model.text) + 1)
+            count = len(packed) // row_bytes(self._width)
+            self._lines.skip(count, count * (len(model.text) + 1))
             self._append(packed, self._lines.last_number)
 
     def _append(self, packed: bytes, number: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lifewright.model.cells import PackedRows
+from lifewright.model.cells.packed import PackedRows
 
 # Plain Python writes this many characters in about the time that it takes to load a kernel.
 BULK_FROM_CHARACTERS = 1 << 24

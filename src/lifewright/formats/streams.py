@@ -22,8 +22,15 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_SIGNATURE_BYTES = 4
+_NOT_READ = {
+    b"PK\x03\x04": "a zip archive or a workbook; unpack the pattern, or save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "a workbook; save the sheet as CSV",
+    b"GIF89a": "a GIF picture; save it as PNG",
+    b"\xff\xd8\xff": "a JPEG picture; save it as PNG",
+}
+_SIGNATURE_BYTES = 64
+
+LATIN_1_FALLBACK = "lifewright-latin-1"
 
 
 def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
@@ -32,7 +39,7 @@ def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
 
 
 # Bytes that are not UTF-8 are nearly always a title saved in an old code page.
-codecs.register_error("lifewright-latin-1", _as_latin_1)
+codecs.register_error(LATIN_1_FALLBACK, _as_latin_1)
 
 
 @contextmanager
@@ -46,45 +53,47 @@ def opened(path: str) -> Iterator[BinaryIO]:
         yield file
 
 
-def text_blocks(file: IO[Any], name: str) -> Iterator[str]:
-    """The text of a binary or text file, with no byte-order mark and every line ending in LF."""
+def raw_blocks(file: IO[Any], name: str) -> Iterator[Any]:
+    """The content of a file, unzipped: bytes, or strings if it is open as text.
+
+    There is always a first block, and it is long enough to show a signature.
+    """
     try:
-        yield from _with_plain_line_ends(_decoded(file, name))
-    except InputError:
-        raise
+        head = file.read(len(_GZIP_SIGNATURE))
+        blocks: Iterator[Any] = chain([head], iter(lambda: file.read(_READ_SIZE), head[:0]))
+        if isinstance(head, bytes) and head == _GZIP_SIGNATURE:
+            blocks = _gunzipped(blocks)
+        first = head[:0]
+        while len(first) < _SIGNATURE_BYTES and (block := next(blocks, None)) is not None:
+            first += block
+        yield first
+        yield from blocks
     except (OSError, EOFError, ValueError) as error:  # The last: closed, or wrongly decoded.
         raise InputError(f"{name}: cannot read: {reason(error)}") from error
 
 
-def _with_plain_line_ends(blocks: Iterator[str]) -> Iterator[str]:
+def text_blocks(blocks: Iterator[Any], name: str) -> Iterator[str]:
+    """Raw blocks as text, with no byte-order mark and every line ending in LF."""
+    first = next(blocks)
+    texts = chain([first], blocks)
+    if not isinstance(first, str):
+        encoding = _encoding_of(first, name)
+        errors = LATIN_1_FALLBACK if encoding == "utf-8" else "replace"
+        texts = chain(codecs.iterdecode(texts, encoding, errors))
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for block in chain([next(blocks, "").lstrip("\ufeff")], blocks):
+    for block in chain([next(texts, "").lstrip("\ufeff")], texts):
         yield newlines.decode(block)
     yield newlines.decode("", final=True)
-
-
-def _decoded(file: IO[Any], name: str) -> Iterator[str]:
-    head = file.read(_SIGNATURE_BYTES)
-    blocks: Iterator[Any] = chain([head], iter(lambda: file.read(_READ_SIZE), head[:0]))
-    if isinstance(head, str):
-        return blocks
-    if head.startswith(_GZIP_SIGNATURE):
-        blocks = _gunzipped(blocks)
-    first = b""
-    while len(first) <= _SIGNATURE_BYTES and (block := next(blocks, None)) is not None:
-        first += block
-    encoding = _encoding_of(first, name)
-    errors = "lifewright-latin-1" if encoding == "utf-8" else "replace"
-    return codecs.iterdecode(chain([first], blocks), encoding, errors)
 
 
 def _encoding_of(start: bytes, name: str) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if start.startswith(mark):
             return encoding
-    if start.startswith(_WORKBOOK_SIGNATURES):
-        raise InputError(f"{name}: this is a workbook or an archive; save the sheet as CSV")
-    sample = start[:64]
+    for signature, what in _NOT_READ.items():
+        if start.startswith(signature):
+            raise InputError(f"{name}: this is {what}")
+    sample = start[:_SIGNATURE_BYTES]
     if b"\0" not in sample:
         return "utf-8"
     for encoding, high_bytes in ("utf-16-le", sample[1::2]), ("utf-16-be", sample[::2]):

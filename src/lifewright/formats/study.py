@@ -4,14 +4,13 @@ from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lifewright.formats import board
 from lifewright.formats.fields import fields_of, integers_of, wrong_line
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
 from lifewright.formats.rows_in import admit
-from lifewright.formats.titles import first_data_line
+from lifewright.formats.titles import cell_characters, first_data_line
 from lifewright.model.box import Box
-from lifewright.model.cells import PackedRows
+from lifewright.model.cells.packed import PackedRows
 from lifewright.model.numbers import brief, counted, digits
 from lifewright.model.world import World
 
@@ -25,6 +24,7 @@ class Study(NamedTuple):
     height: int
     steps: int
     positions: "array[int]"  # row * width + column, from 0.
+    written: None = None  # As in a Document: the cells were drawn in the grid itself.
 
     @property
     def world(self) -> World:
@@ -35,7 +35,7 @@ class Study(NamedTuple):
 
 def read(lines: Lines, options: ReadOptions, *, may_be_empty: bool) -> list[Study]:
     """Read and check every study. A file that was only guessed to be one must hold a study."""
-    first_data_line(lines, board.cell_characters(Symbols()))
+    first_data_line(lines, cell_characters(Symbols()))
     studies: list[Study] = []
     for line in lines:
         expected = _SIZE
@@ -104,8 +104,8 @@ def _read_count(lines: Lines, what: str) -> int:
 def write(world: World, options: WriteOptions) -> Iterator[bytes]:
     """A file of one study that starts from this world."""
     generations = digits(1 if options.steps is None else options.steps)
-    size = f"{world.grid.width} {world.grid.height}"
-    yield f"{size}\n{generations}\n{world.cells.population}\n".encode()
+    left, top, width, height = world.frame
+    yield f"{width} {height}\n{generations}\n{world.cells.population}\n".encode()
     for x, y in world.cells:
-        yield b"%d, %d\n" % (x + 1, y + 1)
+        yield b"%d, %d\n" % (x - left + 1, y - top + 1)
     yield b"0 0\n"

@@ -9,19 +9,22 @@ from collections.abc import Callable
 
 from lifewright.formats.fields import cell_value, fields_of, is_numeric
 from lifewright.formats.lines import Line, Lines
+from lifewright.formats.options import ALIVE, DEAD, Symbols
 
 # What other programs use for cells. A row of these is data, even if they are not in force.
 _USUAL_CELLS = ".XxOo*#"
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-# These would pass for titles, and what follows them for something that it is not.
-_SIGNATURES = {
-    r"#Life 1\.0": "Life 1.0x",
-    r"\[M2\]": "macrocell",
-    r"x *= *\d+ *, *y *= *\d+ *(?:$|, *rule)": "RLE",
-    r"!Name:": "plaintext (.cells)",
-}
 # The start of a line tells what it is, and a row can be megabytes long.
 _SAMPLE = 400
+
+
+def cell_characters(symbols: Symbols) -> str:
+    """What counts as a cell when telling rows from titles.
+
+    The choice is not checked: one that is wrong for a board may be right for a study's report.
+    """
+    cells = f"{symbols.alive or ALIVE}{symbols.dead or DEAD}"
+    return cells + cells.swapcase()
 
 
 def first_data_line(
@@ -29,7 +32,6 @@ def first_data_line(
 ) -> Line:
     """Pass over the titles. `cells` are the board's characters. The line has not been taken."""
     while line := lines.peek():
-        _refuse_other_formats(lines, line)
         below = lines.peek(1)
         if is_data(line.text) or not is_title(line.text, cells):
             return line
@@ -37,15 +39,8 @@ def first_data_line(
             return line
         lines.take()
     if lines.last_number:
-        raise lines.error(lines.last_number, "found only text, and no board, matrix or study")
+        raise lines.error(lines.last_number, "found only text, and no board or pattern")
     raise lines.error(1, "the input is empty")
-
-
-def _refuse_other_formats(lines: Lines, line: Line) -> None:
-    for signature, name in _SIGNATURES.items():
-        if re.match(signature, line.text.strip()):
-            cause = f"the {name} format is not read; the formats are board, matrix and study"
-            raise lines.error(line.number, cause)
 
 
 def is_comment(text: str) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from lifewright.model.numbers import brief
+
 
 class Box(NamedTuple):
     """A rectangle by its top left cell and its size. x grows to the right and y downwards."""
@@ -11,13 +13,38 @@ class Box(NamedTuple):
     width: int
     height: int
 
-    def holds(self, x: int, y: int) -> bool:
-        """Whether a cell is inside."""
-        return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
+    @classmethod
+    def between(cls, left: int, top: int, right: int, bottom: int) -> "Box":
+        """The box with these edges. `right` and `bottom` are just outside it."""
+        return cls(left, top, right - left, bottom - top)
+
+    @property
+    def right(self) -> int:
+        """The first column past the box."""
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The first row past the box."""
+        return self.y + self.height
 
     def overlap(self, other: "Box") -> "Box | None":
         """The cells that two boxes share, if any."""
         x, y = max(self.x, other.x), max(self.y, other.y)
-        width = min(self.x + self.width, other.x + other.width) - x
-        height = min(self.y + self.height, other.y + other.height) - y
-        return Box(x, y, width, height) if width > 0 and height > 0 else None
+        box = Box.between(x, y, min(self.right, other.right), min(self.bottom, other.bottom))
+        return box if box.width > 0 and box.height > 0 else None
+
+    def around(self, other: "Box | None") -> "Box":
+        """The smallest box that holds both."""
+        if other is None:
+            return self
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        return Box.between(x, y, max(self.right, other.right), max(self.bottom, other.bottom))
+
+    def shifted(self, dx: int, dy: int) -> "Box":
+        """The same size of box, moved."""
+        return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def in_words(self) -> str:
+        """The size as a message names it: `20x10`."""
+        return f"{brief(self.width)}x{brief(self.height)}"

@@ -1,28 +1,44 @@
-"""The space that cells live in, which is separate from the rule."""
+"""The space that cells live in, apart from the rule. `grid_names` reads and spells it."""
 
-import re
 from typing import NamedTuple
 
 from lifewright.model.box import Box
 from lifewright.model.errors import InputError, quoted
-from lifewright.model.numbers import brief, digits, parse_integer
+from lifewright.model.numbers import brief
 
-BOX = "box"
-TORUS = "torus"
+BOX, TORUS, KLEIN, CROSS, SPHERE = "box", "torus", "klein", "cross", "sphere"
 
-_GOLLY_LETTERS = {"P": BOX, "T": TORUS}
-_GRIDS_IN_WORDS = "the grids are box, torus, box:WxH and torus:WxH"
+# The length of a side that has no end.
+ENDLESS = 0
+
+_NOUNS = {KLEIN: "Klein bottle", CROSS: "cross-surface"}
+
+
+class Seam(NamedTuple):
+    """How two opposite edges are joined: reversed or not, and then slid along each other."""
+
+    twisted: bool = False
+    shift: int = 0
+
+    def across(self, position: int, crossings: int, length: int) -> int:
+        """A position along the edges after crossing them; -1 crossings is upwards or leftwards."""
+        if self.twisted:
+            return length - 1 - position - self.shift if crossings else position
+        return position + crossings * self.shift
 
 
 class Grid(NamedTuple):
-    """A finite grid with its top left cell at (0, 0).
+    """A finite axis counts from 0, and an endless one takes every integer.
 
-    Outside a box every cell is dead and stays dead. A torus joins opposite edges.
+    Outside a box every cell is dead and stays dead. A torus, a Klein bottle and a cross-surface
+    join opposite edges, and a sphere joins the top to the left and the bottom to the right.
     """
 
     topology: str
     width: int
     height: int
+    top_seam: Seam = Seam()
+    side_seam: Seam = Seam()
 
     @classmethod
     def of_size(cls, width: int, height: int, wraps: bool) -> "Grid":
@@ -31,61 +47,88 @@ class Grid(NamedTuple):
             raise InputError(f"wrap must be True or False, not {quoted(wraps)}")
         return cls(TORUS if wraps else BOX, width, height)
 
-    @classmethod
-    def parse(cls, text: str, own_size: tuple[int, int] | None = None) -> "Grid":
-        """Read `box:WxH` or `torus:WxH`. A bare `box` or `torus` takes `own_size`."""
-        topology, colon, size = str(text).strip().lower().partition(":")
-        if topology not in (BOX, TORUS):
-            raise InputError(f"grid {quoted(text)} is not supported: {_GRIDS_IN_WORDS}")
-        if colon:
-            return cls(topology, *parse_size(size))
-        if own_size is None:
-            raise InputError(f"grid {quoted(text)} needs a size here, as in {topology}:20x10")
-        return cls(topology, *own_size)
-
-    @classmethod
-    def parse_suffix(cls, suffix: str) -> "Grid":
-        """Read what follows the colon in Golly's `B3/S23:T100,50`."""
-        parts = re.fullmatch(r"([PT])([1-9][0-9]*)(?:,([1-9][0-9]*))?", suffix.strip().upper())
-        if not parts:
-            raise InputError(
-                f"grid {quoted(':' + suffix)} is not supported: "
-                "a rule may end in :PW,H (a box) or :TW,H (a torus)"
-            )
-        return cls(_GOLLY_LETTERS[parts[1]], *parse_size(f"{parts[2]}x{parts[3] or parts[2]}"))
+    @property
+    def is_finite(self) -> bool:
+        """Whether both sides have an end."""
+        return ENDLESS not in (self.width, self.height)
 
     @property
     def wraps(self) -> bool:
-        """Whether opposite edges are joined."""
-        return self.topology == TORUS
+        """Whether opposite edges are joined straight, with no twist and no shift."""
+        return self.topology == TORUS and self.top_seam == self.side_seam == Seam()
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether this is a box, or a torus with no shift."""
+        return self.topology == BOX or self.wraps
 
     @property
     def box(self) -> Box:
-        """All of the grid's cells."""
+        """All of a finite grid's cells."""
         return Box(0, 0, self.width, self.height)
 
     @property
     def area(self) -> int:
-        """The number of cells."""
+        """The number of cells of a finite grid."""
         return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        """The cell that Golly calls (0, 0)."""
+        return self.width // 2, self.height // 2
+
+    def frame(self, box: Box) -> Box:
+        """The whole of each finite axis, and as much of an endless one as `box` spans."""
+        x, width = (0, self.width) if self.width else (box.x, box.width)
+        y, height = (0, self.height) if self.height else (box.y, box.height)
+        return Box(x, y, width, height)
+
+    def or_box(self, width: int, height: int) -> "Grid":
+        """The part that a board of this size takes up: each endless side cut to its length."""
+        return self._replace(width=self.width or width, height=self.height or height)
+
+    def holds(self, box: Box | None) -> bool:
+        """Whether no cell of `box` is outside."""
+        return box is None or (
+            self.has_cell(box.x, box.y) and self.has_cell(box.right - 1, box.bottom - 1)
+        )
+
+    def has_cell(self, x: int, y: int) -> bool:
+        """Whether a position is inside."""
+        return (not self.width or 0 <= x < self.width) and (not self.height or 0 <= y < self.height)
 
     def cell_at(self, x: int, y: int) -> tuple[int, int] | None:
         """The cell that stands at a position in or beside the grid, or None for the dead border."""
-        if self.wraps:
-            return x % self.width, y % self.height
-        return (x, y) if 0 <= x < self.width and 0 <= y < self.height else None
+        width, height = self.width, self.height
+        across, down = x // width if width else 0, y // height if height else 0
+        if not across and not down:
+            return x, y
+        if self.topology == BOX:
+            return None
+        if self.topology == SPHERE:
+            x, y = min(max(x, 0), width - 1), min(max(y, 0), height - 1)
+            return (x, y) if across and down else (y, x)
+        if down:
+            x, y = self.top_seam.across(x, down, width), y % height
+        if width and x // width:
+            x, y = x % width, self.side_seam.across(y, x // width, height)
+        return x, y % height if height else y
+
+    def transposed(self) -> "Grid":
+        """The grid with x and y swapped."""
+        return Grid(self.topology, self.height, self.width, self.side_seam, self.top_seam)
 
     def in_words(self) -> str:
-        """The grid as a message names it: `20x10 torus`."""
-        return f"{brief(self.width)}x{brief(self.height)} {self.topology}"
+        """The grid as a message names it, with no article: `20x10 torus`."""
+        if self.is_finite:
+            noun = _NOUNS.get(self.topology, self.topology)
+            if self.topology == TORUS and not self.wraps:
+                noun = "shifted torus"
+            return f"{self.box.in_words()} {noun}"
+        if self == PLANE:
+            return "infinite plane"
+        size = f"{brief(self.width)} wide" if self.width else f"{brief(self.height)} high"
+        return f"{'tube' if self.wraps else 'strip'} {size}"
 
-    def __str__(self) -> str:
-        return f"{self.topology}:{digits(self.width)}x{digits(self.height)}"
 
-
-def parse_size(text: str) -> tuple[int, int]:
-    """Read `WxH` as a width and a height."""
-    sides = [parse_integer(side) or 0 for side in text.lower().split("x")]
-    if len(sides) != 2 or min(sides) < 1:
-        raise InputError(f"expected a size such as 20x10, at least 1x1, found {quoted(text)}")
-    return sides[0], sides[1]
+PLANE = Grid(BOX, ENDLESS, ENDLESS)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifewright.model.box import Box
-from lifewright.model.cells import PackedRows, join_blocks
+from lifewright.model.cells.packed import PackedRows, join_blocks
 from lifewright.model.errors import InputError, quoted
 
-_BOOL_INTEGER_OR_FLOAT = "biuf"
+CELL_KINDS = "biuf"  # Bool, integer or float.
 # Checking takes a byte for each cell in a block, and this must stay a few rows' worth.
 _CELLS_PER_CHECK = 1 << 13
 _CELLS_PER_PACK = 1 << 18
@@ -26,7 +26,7 @@ def as_boards(value: Any) -> NDArray[Any]:
         raise InputError("the rows are not all of one length") from None
     if array.ndim < 2 and array.shape != (0,):  # An empty list is a board with no rows.
         raise InputError(f"expected rows of cells, found an array of shape {array.shape}")
-    if array.dtype.kind not in _BOOL_INTEGER_OR_FLOAT:
+    if array.dtype.kind not in CELL_KINDS:
         raise InputError(f"expected bool, integer or float cells, found {array.dtype}")
     if array.size and not _is_surely_binary(array):
         _check_each_value(array)

@@ -58,6 +58,17 @@ def as_count(value: Any, what: str, *, least: int = 0) -> int:
     return count
 
 
+def as_integers(values: Any, count: int, what: str) -> list[int]:
+    """Check that a user gave so many integers, such as the two of a cell."""
+    try:
+        integers = [operator.index(value) for value in values]
+    except TypeError:
+        integers = []
+    if len(integers) != count:
+        raise InputError(f"expected {what} of whole numbers, found {quoted(values)}")
+    return integers
+
+
 def digits(number: int) -> str:
     """`str(number)`, free of Python's limit on digits."""
     if number.bit_length() < 3 * _ALWAYS_CONVERTIBLE_DIGITS:

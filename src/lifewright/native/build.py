@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from lifewright.model.circuit import Circuit
+from lifewright.model.rules.circuit import Circuit
 
 
 class Build:

@@ -27,7 +27,7 @@ def key_for(recipe: Recipe, target: Target) -> str:
     digest = hashlib.sha256(repr((_FORMAT_VERSION, recipe, target, llvmlite.__version__)).encode())
     kernel_folder = _PACKAGE.parent.joinpath(*recipe.module.split(".")).parent
     folders = _PACKAGE / "model", _PACKAGE / "native", kernel_folder
-    sources = [source for folder in folders for source in sorted(folder.glob("*.py"))]
+    sources = [source for folder in folders for source in sorted(folder.rglob("*.py"))]
     if (numba := find_spec("numba")) and numba.origin:
         # Numba's version, without importing it or the slow importlib.metadata.
         sources += Path(numba.origin).parent.glob("_version.py")

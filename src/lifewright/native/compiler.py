@@ -13,8 +13,9 @@ from typing import Any
 import numba
 from llvmlite import binding as llvm
 
-from lifewright.model.circuit import circuit_for
-from lifewright.model.rule import LIFE, Rule
+from lifewright.model.rules.circuit import circuit_for
+from lifewright.model.rules.notation import parse_rule
+from lifewright.model.rules.rule import LIFE
 from lifewright.native.build import Build
 from lifewright.native.recipe import Recipe, Target
 
@@ -22,7 +23,7 @@ from lifewright.native.recipe import Recipe, Target
 def compile_kernel(recipe: Recipe, target: Target) -> bytes:
     """The payload that the loader caches and links."""
     machine = _machine(target)
-    Build.circuit = circuit_for(Rule.parse(recipe.rule) if recipe.rule else LIFE)
+    Build.circuit = circuit_for(parse_rule(recipe.rule) if recipe.rule else LIFE)
     Build.vector_bytes = _vector_bytes(machine)
     Build.item_bytes = recipe.item_bytes
     importlib.import_module(recipe.module)

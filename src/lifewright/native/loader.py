@@ -8,12 +8,14 @@ import os
 import sys
 from _thread import allocate_lock
 from collections.abc import Callable
+from time import perf_counter
 
 from lifewright.model.errors import CompileError
 from lifewright.native.recipe import Recipe, Target
 
 _loaded: dict[Recipe, "Kernel"] = {}
 _loading = allocate_lock()
+_seconds_by_load: list[float] = []
 
 
 class Kernel:
@@ -69,7 +71,7 @@ def load(recipe: Recipe) -> Kernel:
     """The kernel for a recipe."""
     with _loading:
         if recipe not in _loaded:
-            target = _target()
+            start, target = perf_counter(), _target()
             from lifewright.native import cache
 
             key = cache.key_for(recipe, target)
@@ -78,7 +80,13 @@ def load(recipe: Recipe) -> Kernel:
                 payload = _compile(recipe, target)
                 cache.store(key, payload)
             _loaded[recipe] = Kernel(payload, target)
+            _seconds_by_load.append(perf_counter() - start)
         return _loaded[recipe]
+
+
+def seconds_spent() -> float:
+    """The time that this process has spent loading and compiling kernels."""
+    return sum(_seconds_by_load)
 
 
 def _target() -> Target:

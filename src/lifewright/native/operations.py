@@ -96,6 +96,22 @@ def store_byte(builder: Any, base: Any, offset: Any, value: Any) -> None:
     _store(builder, base, offset, builder.trunc(value, _BYTE))
 
 
+@_operation(_INTEGER(_INTEGER, _INTEGER))
+def load_word(builder: Any, base: Any, offset: Any) -> Any:
+    return _load(builder, base, offset, _WORD)
+
+
+@_operation(types.void(_INTEGER, _INTEGER, _INTEGER))
+def store_word(builder: Any, base: Any, offset: Any, value: Any) -> None:
+    _store(builder, base, offset, value)
+
+
+@_operation(_INTEGER(_INTEGER))
+def lowest_bit(builder: Any, word: Any) -> Any:
+    """The place of the lowest bit that is set. There must be one."""
+    return builder.cttz(word, ir.IntType(1)(1))
+
+
 @_operation(types.boolean(_INTEGER, _INTEGER, _INTEGER))
 def item_equals(builder: Any, base: Any, offset: Any, bits: Any) -> Any:
     """Whether an array item of ITEM_BYTES holds exactly these bits."""
@@ -173,7 +189,8 @@ def summarise_row(builder: Any, west: Any, centre: Any, east: Any) -> Any:
     """The first stage of the rule circuit."""
     halves = Build.circuit.summarise_row(*(_Wire(builder, plane) for plane in (west, centre, east)))
     tuples = [pack_array(builder, [wire.value for wire in half]) for half in halves]
-    return make_anonymous_struct(builder, tuples)
+    # To Numba, a pair of equal types is an array, and any other a structure.
+    return (pack_array if _OUTER == _INNER else make_anonymous_struct)(builder, tuples)
 
 
 @_operation(_VECTOR(_OUTER, _INNER, _OUTER))

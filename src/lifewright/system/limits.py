@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from lifewright.model.cells import row_bytes
+from lifewright.model.cells.packed import packed_bytes
 from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import Grid
 from lifewright.model.numbers import as_bytes, as_count, brief_size
@@ -39,8 +39,8 @@ class Limits(NamedTuple):
             )
 
     def require_storage(self, grid: Grid) -> None:
-        """Refuse a grid whose packed cells alone are too many."""
-        self.require(row_bytes(grid.width) * grid.height, f"a {grid.in_words()}")
+        """Refuse a finite grid whose packed cells alone are too many."""
+        self.require(packed_bytes(grid.box), f"a {grid.in_words()}")
 
 
 @cache

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
 from lifewright.engines.dense.plan import Plan
 from lifewright.engines.protocol import Engine
-from lifewright.model.cells import Cells, PackedRows, join_blocks, row_bytes, rows_per_block
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.packed import PackedRows, join_blocks, row_bytes, rows_per_block
 from lifewright.model.grid import Grid
-from lifewright.model.rule import Rule
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import Rule
 from lifewright.model.world import World
 from lifewright.native import loader
 from lifewright.native.memory import PAGE, Buffer
@@ -63,10 +65,15 @@ class DenseEngine(Engine):
     @staticmethod
     def recipe(rule: Rule) -> Recipe:
         """The kernel that this engine needs for a rule."""
-        return Recipe("lifewright.engines.dense.kernel", str(rule))
+        return Recipe("lifewright.engines.dense.kernel", spell_rule(rule))
 
     @classmethod
-    def memory_needed(cls, grid: Grid, threads: int) -> int:
+    def runs(cls, grid: Grid) -> bool:
+        return grid.is_plain
+
+    @classmethod
+    def memory_needed(cls, world: World, threads: int) -> int:
+        grid = world.grid
         plan = Plan.of(grid, threads)
         band = Layout.of(grid.width, grid.wraps, WIDEST_VECTOR_BYTES).size(plan.buffer_rows)
         return (plan.bands + plan.threads) * band + 2 * row_bytes(grid.width) * grid.height

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lifewright.model.cells import row_bytes
+from lifewright.model.cells.packed import row_bytes
 
 WIDEST_VECTOR_BYTES = 64
 

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from lifewright.engines.dense.layout import Layout
 from lifewright.engines.sweep import SWEEP_DEPTH
-from lifewright.model.rule import Rule
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import Rule
+from lifewright.model.symmetry import TRANSPOSE
 from lifewright.native import loader
 from lifewright.native.memory import PAGE, Buffer
 from lifewright.native.recipe import Recipe
@@ -29,8 +31,9 @@ class ArraySweep:
         import numpy as np
 
         row_step, item_step = map(abs, array.strides)
-        if row_step < item_step and array.shape[1] >= _MIN_WIDTH_TO_TURN:
-            array = array.T  # Follow the order in memory. An outer-totalistic rule cannot tell.
+        lies_on_its_side = row_step < item_step and array.shape[1] >= _MIN_WIDTH_TO_TURN
+        if lies_on_its_side and rule.has_symmetry(TRANSPOSE):
+            array = array.T  # Follow the order in memory, since the rule cannot tell.
         self._array = array
         height, width = array.shape
         self._one = np.ones(1, array.dtype).view(f"i{array.itemsize}").item()
@@ -44,7 +47,7 @@ class ArraySweep:
     @staticmethod
     def recipe(rule: Rule, item_bytes: int) -> Recipe:
         """The kernel for a rule and a size of array item."""
-        return Recipe("lifewright.engines.dense.sweep_kernel", str(rule), item_bytes)
+        return Recipe("lifewright.engines.dense.sweep_kernel", spell_rule(rule), item_bytes)
 
     def __call__(self, depth: int) -> bool:
         """Advance by `depth` generations, and say whether any cell is now different."""

@@ -1,62 +1,26 @@
-"""An immutable set of live cells: the form in which formats and engines meet."""
+"""Cells at one bit each, which is the form for boards."""
 
 import io
-from abc import ABC, abstractmethod
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lifewright.model.box import Box
+from lifewright.model.cells.base import Cells, Run
 
 # Large boards are handled in blocks of about this many bytes: enough to hide the cost of a Python
 # loop, and small enough that a block unpacked to one byte a cell stays in the L2 cache.
 BLOCK_BYTES = 1 << 15
 
-_HASHED_SIDE = 256
-
-
-class Cells(ABC):
-    """Live cells and their positions. Equality does not depend on how they are stored."""
-
-    @property
-    @abstractmethod
-    def population(self) -> int:
-        """The number of live cells."""
-
-    @property
-    @abstractmethod
-    def bbox(self) -> Box | None:
-        """The smallest box around the live cells, or None if there are none."""
-
-    @abstractmethod
-    def window(self, box: Box) -> "PackedRows":
-        """The cells inside `box`, framed by it."""
-
-    @abstractmethod
-    def shifted(self, dx: int, dy: int) -> "Cells":
-        """The same cells, moved."""
-
-    @abstractmethod
-    def __iter__(self) -> Iterator[tuple[int, int]]:
-        """The (x, y) of each live cell, in reading order."""
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Cells):
-            return NotImplemented
-        if self.bbox is None or self.bbox != other.bbox:
-            return self.bbox == other.bbox
-        return self.window(self.bbox).data == other.window(self.bbox).data
-
-    def __hash__(self) -> int:
-        if self.bbox is None:
-            return 0
-        x, y, width, height = self.bbox
-        corner = Box(x, y, min(width, _HASHED_SIDE), min(height, _HASHED_SIDE))
-        return hash((self.bbox, self.population, self.window(corner).data))
-
 
 def row_bytes(width: int) -> int:
     """The bytes that one packed row takes."""
     return (width + 7) // 8
+
+
+def packed_bytes(box: Box) -> int:
+    """The bytes that a whole frame takes."""
+    return row_bytes(box.width) * box.height
 
 
 def rows_per_block(width: int) -> int:
@@ -101,6 +65,22 @@ class PackedRows(Cells):
             data[(y - frame.y) * stride + byte] |= 1 << bit
         return cls(frame, bytes(data))
 
+    @classmethod
+    def from_runs(cls, frame: Box, runs: Iterable[Run]) -> "PackedRows":
+        """Pack runs that lie inside the frame."""
+        row_bits, data = 8 * row_bytes(frame.width), bytearray(packed_bytes(frame))
+        for y, start, end in runs:
+            bit = (y - frame.y) * row_bits + start - frame.x
+            first, last = bit >> 3, bit + end - start - 1 >> 3
+            head, tail = 0xFF << (bit & 7) & 0xFF, 0xFF >> (-(bit + end - start) & 7)
+            if first == last:
+                data[first] |= head & tail
+            else:
+                data[first] |= head
+                data[first + 1 : last] = b"\xff" * (last - first - 1)
+                data[last] |= tail
+        return cls(frame, bytes(data))
+
     def row(self, index: int) -> int:
         """A row of the frame, counted from its top."""
         return int.from_bytes(self.data[index * self.stride : (index + 1) * self.stride], "little")
@@ -109,6 +89,10 @@ class PackedRows(Cells):
         """The data in blocks of whole rows."""
         size = rows_per_block(self.frame.width) * self.stride
         return (self.data[start : start + size] for start in range(0, len(self.data), size))
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.data)
 
     @cached_property
     def population(self) -> int:
@@ -143,22 +127,22 @@ class PackedRows(Cells):
             return PackedRows.from_points(box, ())
         skipped, indent = shared.x - self.frame.x, shared.x - box.x
         kept = (1 << shared.width) - 1
-        shared_rows = range(shared.y, shared.y + shared.height)
+        shared_rows = range(shared.y, shared.bottom)
         rows = (
             (self.row(y - self.frame.y) >> skipped & kept) << indent if y in shared_rows else 0
-            for y in range(box.y, box.y + box.height)
+            for y in range(box.y, box.bottom)
         )
         return PackedRows.from_rows(box, rows)
 
     def shifted(self, dx: int, dy: int) -> "PackedRows":
-        return PackedRows(self.frame._replace(x=self.frame.x + dx, y=self.frame.y + dy), self.data)
+        return self._with_measures(PackedRows(self.frame.shifted(dx, dy), self.data), dx, dy)
 
-    def __iter__(self) -> Iterator[tuple[int, int]]:
-        for index in range(self.frame.height):
-            columns = f"{self.row(index):b}"[::-1]
-            column = -1
-            while (column := columns.find("1", column + 1)) >= 0:
-                yield self.frame.x + column, self.frame.y + index
+    def runs(self) -> Iterator[Run]:
+        left, top, _, height = self.frame
+        for index in range(height):
+            if row := self.row(index):
+                for run in re.finditer("1+", f"{row:b}"[::-1]):
+                    yield top + index, left + run.start(), left + run.end()
 
 
 def _lowest_bit(bits: int) -> int:

@@ -1,0 +1,64 @@
+"""Find the period of a still life, an oscillator or a spaceship, by comparing its cells."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from lifewright.engines.runner import AUTO, Runner
+from lifewright.model.cells.packed import PackedRows
+from lifewright.model.cycle import Cycle
+from lifewright.model.errors import InputError
+from lifewright.model.grid import PLANE
+from lifewright.model.numbers import brief, counted
+from lifewright.model.world import World
+from lifewright.system.limits import Limits
+
+# The search is bounded by work and not by time, so that its answer is the same on every machine.
+# The unit is a packed byte stepped and compared, and the whole takes a few seconds.
+_MOST_WORK = 3 * 10**8
+_WORK_PER_GENERATION, _WORK_PER_SPARSE_CELL = 10_000, 5_000
+
+
+def cycle_of(world: World, limits: Limits) -> Cycle:
+    """The cycle that a world's cells are in on the infinite plane. If there is none, an error."""
+    world = world._replace(grid=PLANE)
+    shape = _shape(world)
+    # A state at a power of two is compared with those after it, which finds any later cycle.
+    landmark, landmark_age, work = shape, 0, 0
+    for age, later in enumerate(islice(_generations(world, limits), 1, None), 1):
+        later_shape = _shape(later)
+        if later_shape == shape:
+            (x, y, _, _), (later_x, later_y, _, _) = world.frame, later.frame
+            phases = islice(_generations(world, limits), age)
+            unlit = (phase.cells for phase in phases if not phase.is_lit)
+            return Cycle(age, (later_x - x, later_y - y), unlit)
+        if not later.cells.population:
+            raise _not_periodic(f"dies out after {counted(age, 'generation')}")
+        if later_shape == landmark:
+            raise _not_periodic(
+                f"only turns periodic later; try it after {brief(landmark_age)} steps"
+            )
+        if age >= 2 * landmark_age:
+            landmark, landmark_age = later_shape, age
+        is_packed = isinstance(later.cells, PackedRows)
+        work += later.cells.nbytes if is_packed else later.cells.population * _WORK_PER_SPARSE_CELL
+        if work + age * _WORK_PER_GENERATION > _MOST_WORK:
+            break
+    raise _not_periodic(f"does not repeat within {counted(age, 'generation')}")
+
+
+def _generations(world: World, limits: Limits) -> Iterator[World]:
+    yield world
+    runner = Runner(world, AUTO, limits)
+    while True:
+        runner.advance(1)
+        yield runner.world()
+
+
+def _shape(world: World) -> tuple[object, ...]:
+    return world.is_lit, world.cells.population, world.cells.at_origin()
+
+
+def _not_periodic(fate: str) -> InputError:
+    return InputError(
+        f"an apgcode needs a still life, an oscillator or a spaceship, and this {fate}"
+    )

@@ -1,0 +1,112 @@
+"""apgcodes, Catagolue's names for periodic patterns: `xq4_153` is the glider.
+
+The cells are cut into strips five rows high, parted by `z`. Each column of a strip is one
+character, with the top cell as bit 0. `w`, `x` and `y` with a count stand for empty columns.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from string import ascii_lowercase, digits
+
+from lifewright.formats.document import Document
+from lifewright.formats.lines import Line, Lines
+from lifewright.formats.markup import pieces
+from lifewright.formats.options import ReadOptions, WriteOptions
+from lifewright.model.cells import algebra
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.runs import from_points
+from lifewright.model.errors import quoted
+from lifewright.model.grid import PLANE
+from lifewright.model.numbers import counted
+from lifewright.model.rules.rule import LIFE
+from lifewright.model.symmetry import SYMMETRIES
+from lifewright.model.world import World
+
+_DIGITS = digits + ascii_lowercase
+_STRIP_ROWS = 5
+_SHORT_GAPS = ("", "0", "w", "x")
+_LONGEST_GAP = len(_SHORT_GAPS) + len(_DIGITS) - 1
+_BYTES_PER_CHARACTER = 1000
+
+
+def looks_like(text: str) -> bool:
+    """Whether text starts as an apgcode does, even one that holds no cells."""
+    return bool(re.fullmatch(r"(?i)(?:x[spq][0-9]+|yl[0-9]+|ov|zz)_[^\s./\\]*", text))
+
+
+def read(lines: Lines, options: ReadOptions) -> Document:
+    """Read one code, in the orientation in which it is written."""
+    texts = [Line(number, piece.strip()) for number, text in lines for piece in pieces(text)]
+    codes = [Line(number, text.lower()) for number, text in texts if looks_like(text)]
+    if not codes:
+        raise lines.error(lines.last_number or 1, "expected an apgcode such as xq4_153")
+    if codes[1:]:
+        raise lines.error(codes[1].number, "a second apgcode; a file holds one pattern")
+    number, code = codes[0]
+    if code.startswith(("yl", "ov_", "zz_")):
+        cause = f"{quoted(code)} names a kind of pattern and holds no cells; only xs, xp and xq do"
+        raise lines.error(number, cause)
+    parts = re.fullmatch(r"x([spq])([0-9]{1,18})_((?:[0-9a-xz]|y[0-9a-z])++)", code)
+    if parts is None:
+        raise lines.error(number, f"expected an apgcode such as xq4_153, found {quoted(code)}")
+    lines.check_length(len(code), "a code this long", _BYTES_PER_CHARACTER)
+    cells = decode(parts[3])
+    if parts[1] == "s" and int(parts[2]) not in (0, cells.population):
+        cause = f"the code announces {counted(int(parts[2]), 'cell')}, but has {cells.population}"
+        raise lines.error(number, cause)
+    return Document(World(cells, LIFE, PLANE))
+
+
+def decode(strips: str) -> Cells:
+    """The cells of what follows a code's prefix."""
+    points, x, top = [], 0, 0
+    for mark in re.findall("y?.", strips):
+        if mark == "z":
+            x, top = 0, top + _STRIP_ROWS
+        elif mark in _SHORT_GAPS:
+            x += _SHORT_GAPS.index(mark)
+        elif mark[0] == "y":
+            x += len(_SHORT_GAPS) + _DIGITS.index(mark[1])
+        else:
+            column = _DIGITS.index(mark)
+            points += [(x, top + row) for row in range(_STRIP_ROWS) if column >> row & 1]
+            x += 1
+    return from_points(points)
+
+
+def encode(cells: Cells) -> str:
+    """The reverse, for the cells' bounding box."""
+    strips: defaultdict[int, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
+    for x, y in cells.at_origin():
+        strips[y // _STRIP_ROWS][x] |= 1 << y % _STRIP_ROWS
+    marks, last_strip = [], 0
+    for strip, columns in strips.items():
+        marks.append("z" * (strip - last_strip))
+        last_strip, next_x = strip, 0
+        for x, column in sorted(columns.items()):
+            marks.append(_gap(x - next_x) + _DIGITS[column])
+            next_x = x + 1
+    return "".join(marks) or "0"
+
+
+def _gap(columns: int) -> str:
+    longest, rest = divmod(columns, _LONGEST_GAP)
+    is_short = rest < len(_SHORT_GAPS)
+    return "yz" * longest + (
+        _SHORT_GAPS[rest] if is_short else "y" + _DIGITS[rest - len(_SHORT_GAPS)]
+    )
+
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """The shortest code, then the first in ASCII, of all phases in all the rule's orientations."""
+    cycle = options.cycle
+    assert cycle is not None, "the caller runs the pattern, since formats do not"
+    symmetries = list(filter(world.rule.has_symmetry, SYMMETRIES))
+    codes = (encode(algebra.turned(phase, each)) for phase in cycle.phases for each in symmetries)
+    best = min(codes, key=lambda code: (len(code), code))
+    if cycle.displacement != (0, 0):
+        prefix = f"xq{cycle.period}"
+    else:
+        prefix = f"xp{cycle.period}" if cycle.period > 1 else f"xs{world.cells.population}"
+    yield f"{prefix}_{best}\n".encode()

@@ -1,0 +1,15 @@
+"""What a reader makes of a file that holds one pattern."""
+
+from typing import NamedTuple
+
+from lifewright.model.box import Box
+from lifewright.model.world import World
+
+
+class Document(NamedTuple):
+    """A world, with what else its file says about it."""
+
+    world: World
+    steps: int = 1  # The generations that the file asks for.
+    written: Box | None = None  # The rectangle that a pattern was drawn in, if it is not the grid.
+    is_placed: bool = False  # Whether the file says where on the plane the cells are.

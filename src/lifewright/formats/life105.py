@@ -1,0 +1,93 @@
+"""Life 1.05: blocks of `.` and `*`, each after a `#P x y` line. An empty line is not a row."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from lifewright.formats.document import Document
+from lifewright.formats.lines import Line, Lines
+from lifewright.formats.markup import pattern_lines
+from lifewright.formats.options import ReadOptions, WriteOptions
+from lifewright.formats.remarks import Remarks, encoded, in_gollys_coordinates, labelled_lines
+from lifewright.model.box import Box
+from lifewright.model.cells.base import Run
+from lifewright.model.cells.runs import from_runs
+from lifewright.model.errors import quoted
+from lifewright.model.grid import PLANE
+from lifewright.model.numbers import digits
+from lifewright.model.rule_strings import spell_rule_string
+from lifewright.model.rules.rule import LIFE
+from lifewright.model.world import World
+
+SIGNATURE = r"#\s*Life\s*1\.0"
+# Other programs read no longer rows.
+_BLOCK_SIDE = 80
+# A run in a list, and its share of the cells that are made from the list.
+BYTES_PER_RUN = 300
+
+
+def read(lines: Lines, options: ReadOptions) -> Document:
+    """Read every block. They may overlap, and come in any order."""
+    remarks = Remarks(lines, options.overrides)
+    runs: list[Run] = []
+    x = y = 0
+    for line in pattern_lines(lines, SIGNATURE):
+        text = line.text.strip()
+        if re.match(r"(?i)#P(?![a-z])", text):
+            x, y = position(lines, remarks, line, text[2:]) if text[2:] else (0, 0)
+        elif text.startswith("#"):
+            read_remark(remarks, Line(line.number, text))
+        elif stray := re.search(r"[^.*Oo]", text):
+            cause = f"expected '.' or '*', found {quoted(stray[0])}"
+            raise lines.error(line.number, cause, len(line.text) - len(text) + stray.start() + 1)
+        elif text:
+            runs += ((y, x + run.start(), x + run.end()) for run in re.finditer("[^.]+", text))
+            lines.check_length(len(runs), "a pattern this large", bytes_each=BYTES_PER_RUN)
+            y += 1
+    return Document(remarks.world(from_runs(sorted(runs))), is_placed=True)
+
+
+def position(lines: Lines, remarks: Remarks, line: Line, text: str) -> tuple[int, int]:
+    """Read `x y`, as both versions of the format have it."""
+    fields, what = text.replace(",", " ").split(), "a position, 'x y'"
+    if len(fields) != 2:
+        raise lines.error(line.number, f"expected {what}, found {quoted(line.text.strip())}")
+    return remarks.integer(line, fields[0], what), remarks.integer(line, fields[1], what)
+
+
+def read_remark(remarks: Remarks, line: Line) -> None:
+    """Read a `#` line of either version. `#N` is the normal rule, and not a name."""
+    letter, text = line.text[1:2].upper(), line.text[2:]
+    if letter == "N" and not text[:1].strip():
+        remarks.set_rule(line.number, "B3/S23")
+    elif letter == "R" and not text[:1].isalpha():
+        remarks.set_rule(line.number, text.strip())
+    elif not re.match(SIGNATURE, line.text, re.IGNORECASE):
+        remarks.add_labelled(text if letter in "DC" and not text[:1].strip() else line.text[1:])
+
+
+def rule_lines(world: World) -> list[str]:
+    """The `#R` line, unless this is Life on the plane. Older programs know only bare digits."""
+    if (world.rule, world.grid) == (LIFE, PLANE):
+        return []
+    rule = spell_rule_string(world.rule, world.grid)
+    return ["#R " + re.sub(r"^B([0-9]*)/S([0-9]*)$", r"\2/\1", rule)]
+
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """A block for each square of 80 cells that has live ones."""
+    yield encoded(
+        ["#Life 1.05", *labelled_lines(world.notes, "#D "), *(rule_lines(world) or ["#N"])]
+    )
+    cells = in_gollys_coordinates(world)
+    left, top, _, _ = cells.bbox or Box(0, 0, 0, 0)
+    for _, runs in groupby(cells.at_origin().runs(), key=lambda run: run[0] // _BLOCK_SIDE):
+        blocks: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        for y, start, end in runs:
+            for x in range(start - start % _BLOCK_SIDE, end, _BLOCK_SIDE):
+                row = blocks[x].get(y, "").ljust(max(0, start - x), ".")
+                blocks[x][y] = row.ljust(min(end - x, _BLOCK_SIDE), "*")
+        for x, rows in sorted(blocks.items()):
+            texts = [rows.get(y, ".") for y in range(min(rows), max(rows) + 1)]
+            yield encoded([f"#P {digits(left + x)} {digits(top + min(rows))}", *texts])

@@ -1,0 +1,37 @@
+"""Life 1.06: the `x y` of one live cell on each line."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from lifewright.formats import life105
+from lifewright.formats.document import Document
+from lifewright.formats.lines import Line, Lines
+from lifewright.formats.markup import pattern_lines
+from lifewright.formats.options import ReadOptions, WriteOptions
+from lifewright.formats.remarks import Remarks, encoded, in_gollys_coordinates
+from lifewright.model.cells.runs import from_points
+from lifewright.model.numbers import digits
+from lifewright.model.world import World
+
+_CELLS_PER_BLOCK = 1 << 12
+
+
+def read(lines: Lines, options: ReadOptions) -> Document:
+    """Read cells in any order. One that is repeated is alive once."""
+    remarks, points = Remarks(lines, options.overrides), []
+    for line in pattern_lines(lines, life105.SIGNATURE):
+        text = line.text.strip()
+        if text.startswith("#"):
+            life105.read_remark(remarks, Line(line.number, text))
+        elif text:
+            points.append(life105.position(lines, remarks, line, text))
+            lines.check_length(len(points), "a pattern this large", life105.BYTES_PER_RUN)
+    return Document(remarks.world(from_points(points)), is_placed=True)
+
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """The cells in reading order. The format has no comments, but Golly honours `#R` in it."""
+    yield encoded(["#Life 1.06", *life105.rule_lines(world)])
+    texts = (f"{digits(x)} {digits(y)}" for x, y in in_gollys_coordinates(world))
+    while block := list(islice(texts, _CELLS_PER_BLOCK)):
+        yield encoded(block)

@@ -1,0 +1,61 @@
+"""NumPy's `.npy`: a two-dimensional array of 0 and 1. Nothing in it is ever unpickled."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from tokenize import TokenError
+
+import numpy as np
+from numpy.lib import format as npy
+
+from lifewright.formats.document import Document
+from lifewright.formats.options import WriteOptions
+from lifewright.formats.source import Source
+from lifewright.model import ndarrays
+from lifewright.model.cells.packed import PackedRows
+from lifewright.model.errors import InputError
+from lifewright.model.numbers import brief, counted
+from lifewright.model.world import World
+
+
+def read(source: Source) -> Document:
+    """Read an array of bool, integer or float cells, in either order."""
+    data = source.data("npy")
+    file = io.BytesIO(data)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About headers from Python 2.
+            is_first_version = npy.read_magic(file) == (1, 0)
+            read_header = (
+                npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+            )
+            shape, is_fortran, kind = read_header(file)
+    except (ValueError, TypeError, SyntaxError, TokenError):
+        raise source.error("the array's header is damaged") from None
+    if len(shape) != 2 or min(shape) < 0:
+        raise source.error(f"expected an array of rows and columns, found one of shape {shape}")
+    if kind.kind not in ndarrays.CELL_KINDS:
+        raise source.error(f"expected bool, integer or float cells, found {kind}")
+    height, width = shape
+    expected, found = height * width * kind.itemsize, len(data) - file.tell()
+    if found != expected:
+        state = "is cut short" if found < expected else "goes on after its array"
+        sizes = f"{counted(expected, 'byte')} of cells are due, and it has {brief(found)}"
+        raise source.error(f"the file {state}: {sizes}")
+    source.admit(width, height)
+    array = np.frombuffer(data, kind, offset=file.tell())
+    try:
+        board = ndarrays.as_boards(array.reshape(shape, order="F" if is_fortran else "C"))
+    except InputError as error:
+        raise source.error(str(error)) from None
+    return Document(World.boxed(ndarrays.pack(board)))
+
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """The frame as `uint8`, indexed [y, x]."""
+    rows, header = world.rows(), io.BytesIO()
+    shape = rows.frame.height, rows.frame.width
+    npy.write_array_header_1_0(header, {"descr": "|u1", "fortran_order": False, "shape": shape})
+    yield header.getvalue()
+    for block in rows.blocks():
+        frame = rows.frame._replace(height=len(block) // rows.stride)
+        yield ndarrays.unpack(PackedRows(frame, block)).tobytes()

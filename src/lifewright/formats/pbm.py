@@ -1,0 +1,92 @@
+"""Netpbm's bitmaps, in which 1 is black and alive: `P4` with packed rows, and `P1` in text."""
+
+import re
+from collections.abc import Iterator
+
+from lifewright.formats.document import Document
+from lifewright.formats.lines import Lines
+from lifewright.formats.options import WriteOptions
+from lifewright.formats.remarks import Remarks, encoded, labelled_lines
+from lifewright.formats.rows_out import RowStyle, render
+from lifewright.formats.source import Source
+from lifewright.formats.streams import LATIN_1_FALLBACK
+from lifewright.model.box import Box
+from lifewright.model.cells.packed import PackedRows, packed_bytes, row_bytes
+from lifewright.model.cells.turning import REVERSED_BITS
+from lifewright.model.errors import quoted
+from lifewright.model.numbers import brief, counted
+from lifewright.model.world import World
+
+_GAP = r"(?:\s|#[^\r\n]*+)++"
+_HEADER = rf"\s*P[14]{_GAP}([0-9]{{1,18}}){_GAP}([0-9]{{1,18}})(?:#[^\r\n]*+)?\s"
+_NO_HEADER = "expected a PBM header: P1 or P4, a width and a height"
+
+
+def read(source: Source) -> Document:
+    """Read one picture, of either kind."""
+    header, rows = _read_packed(source) if source.binary_format else _read_plain(source)
+    remarks = Remarks(source.lines, source.options.overrides)
+    for comment in re.findall(r"#([^\r\n]*)", header):
+        remarks.add_labelled(comment)
+    return Document(World.boxed(rows)._replace(notes=remarks.notes))
+
+
+def _read_packed(source: Source) -> tuple[str, PackedRows]:
+    data = source.data("pbm")
+    header = re.match(_HEADER.encode(), data)
+    if header is None:
+        raise source.error(_NO_HEADER)
+    frame = Box(0, 0, int(header[1]), int(header[2]))
+    expected, found = packed_bytes(frame), len(data) - header.end()
+    if found != expected and data[header.end() + expected :] != b"\n":
+        state = "is cut short" if found < expected else "goes on after its picture"
+        sizes = f"{counted(expected, 'byte')} of cells are due, and it has {brief(found)}"
+        raise source.error(f"the file {state}: {sizes}")
+    source.admit(frame.width, frame.height)
+    # PBM has the first cell in the high bit, and anything at all in the spare bits.
+    padded = frame._replace(width=8 * row_bytes(frame.width))
+    rows = PackedRows(padded, data[header.end() :][:expected].translate(REVERSED_BITS)).window(
+        frame
+    )
+    return header[0].decode("utf-8", LATIN_1_FALLBACK), rows
+
+
+def _read_plain(source: Source) -> tuple[str, PackedRows]:
+    lines = source.lines
+    text = _whole_text(lines)
+    header = re.match(_HEADER, text)
+    if header is None:
+        raise lines.error(1, _NO_HEADER)
+    width, height = int(header[1]), int(header[2])
+    body = re.sub("#.*", "", text[header.end() :])
+    if stray := re.search(r"[^01\s]", body):
+        number = 1 + header[0].count("\n") + body.count("\n", 0, stray.start())
+        raise lines.error(number, f"expected 0 or 1, found {quoted(stray[0])}")
+    bits = "".join(body.split())
+    if len(bits) != width * height:
+        cause = (
+            f"the header announces {counted(width * height, 'cell')}, but there are {len(bits):,}"
+        )
+        raise lines.error(text.rstrip().count("\n") + 1, cause)
+    source.admit(width, height)
+    rows = (int(bits[start : start + width][::-1], 2) for start in range(0, len(bits), width))
+    return header[0], PackedRows.from_rows(Box(0, 0, width, height), rows)
+
+
+def _whole_text(lines: Lines) -> str:
+    texts = []
+    for line in lines.with_blanks():
+        texts.append(line.text + "\n")
+        lines.check_length(lines.characters_read, "a picture this large", bytes_each=8)
+    return "".join(texts)
+
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """The frame: packed, unless it must be text."""
+    rows, comments = world.rows(), labelled_lines(world.notes, "# ")
+    size = f"{rows.frame.width} {rows.frame.height}"
+    yield encoded(["P1" if options.as_text else "P4", *comments, size])
+    if options.as_text:
+        yield from render(rows, RowStyle("1", "0"))
+    else:
+        yield from (block.translate(REVERSED_BITS) for block in rows.blocks())

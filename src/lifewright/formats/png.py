@@ -1,0 +1,80 @@
+"""PNG, at one pixel a cell. Dark is alive, as ink on paper, and transparent is dead."""
+
+import io
+import struct
+import warnings
+import zlib
+from collections.abc import Iterator
+
+from PIL import Image, PngImagePlugin
+
+from lifewright.formats.document import Document
+from lifewright.formats.options import WriteOptions
+from lifewright.formats.source import Source
+from lifewright.model.box import Box
+from lifewright.model.cells.packed import PackedRows
+from lifewright.model.errors import InputError, LifeWarning
+from lifewright.model.world import Notes, World
+
+_MID_GREY = 128
+_LONGEST_SIDE = 2**31 - 1
+# Pillow holds a byte a pixel of a black and white picture, and a few copies of four for any other.
+_BYTES_PER_BIT, _BYTES_PER_COLOUR = 2, 16
+# Pillow's name for packed rows with the lowest bit first and 1 for black.
+_PACKED = "1;IR"
+
+
+def read(source: Source) -> Document:
+    """Read a picture of any colour type."""
+    data = source.data("png")
+    try:
+        # Unlike Image.open, this leaves the limit on size to --max-memory.
+        PngImagePlugin.PngImageFile(io.BytesIO(data)).verify()
+        image = PngImagePlugin.PngImageFile(io.BytesIO(data))
+        is_bits = image.mode == "1" and not image.has_transparency_data
+        source.admit(*image.size, _BYTES_PER_BIT if is_bits else _BYTES_PER_COLOUR)
+        if image.n_frames > 1:
+            raise source.error("this is an animation, and a pattern is one picture")
+        image.load()
+        bits = image if is_bits else _black_and_white(image, source.name)
+    except InputError:
+        raise
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error, zlib.error):
+        raise source.error("the picture is damaged or cut short") from None
+    rows = PackedRows(Box(0, 0, *image.size), bits.tobytes("raw", _PACKED))
+    name, author = (
+        " ".join(image.text.get(key, "").split()) or None for key in ("Title", "Author")
+    )
+    notes = Notes(name, author, tuple(image.text.get("Comment", "").splitlines()))
+    return Document(World.boxed(rows)._replace(notes=notes))
+
+
+def _black_and_white(image: Image.Image, name: str) -> Image.Image:
+    if image.mode.startswith("I"):  # 16 bits, which a conversion would clip and not scale.
+        brightest = image.getextrema()[1]
+        assert isinstance(brightest, int | float)
+        image = image.point(lambda shade: shade / 257) if brightest > 255 else image
+    paper = Image.new("RGBA", image.size, "white")
+    grey = Image.alpha_composite(paper, image.convert("RGBA")).convert("L")
+    shades = [shade for shade, count in enumerate(grey.histogram()) if count]
+    if len(shades) > 2:
+        message = f"{name}: has {len(shades)} shades; those darker than mid-grey are taken as alive"
+        warnings.warn(message, LifeWarning, stacklevel=1)
+    lightest_alive = shades[0] if len(shades) == 2 else _MID_GREY - 1
+    return grey.point(lambda shade: 0 if shade <= lightest_alive else 255, "1")
+
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """The frame in black and white, with the notes under PNG's standard keywords."""
+    frame, (name, author, comments) = world.frame, world.notes
+    if max(frame.width, frame.height) > _LONGEST_SIDE:
+        raise InputError(f"a PNG cannot be {frame.in_words()}")
+    options.limits.require(_BYTES_PER_BIT * frame.width * frame.height, f"a {frame.in_words()} PNG")
+    texts = PngImagePlugin.PngInfo()
+    for keyword, text in ("Title", name), ("Author", author), ("Comment", "\n".join(comments)):
+        if text:
+            texts.add_text(keyword, text.encode(errors="replace").decode())
+    file = io.BytesIO()
+    image = Image.frombytes("1", (frame.width, frame.height), world.rows().data, "raw", _PACKED)
+    image.save(file, "PNG", pnginfo=texts)
+    yield file.getvalue()

@@ -1,0 +1,134 @@
+"""What a pattern file says beside its cells, gathered line by line and made into a world."""
+
+import re
+from collections.abc import Iterator
+
+from lifewright.formats.lines import Line, Lines
+from lifewright.model.cells.base import Cells
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.grid import PLANE, Grid
+from lifewright.model.grid_names import parse_suffix
+from lifewright.model.numbers import parse_integer
+from lifewright.model.overrides import Overrides
+from lifewright.model.rule_strings import RuleString
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import LIFE
+from lifewright.model.world import Notes, World
+
+
+class Remarks:
+    """A name, an author, comments, a rule with its grid, and a generation."""
+
+    def __init__(self, lines: Lines, overrides: Overrides) -> None:
+        self._lines, self._overrides = lines, overrides
+        self._fields: dict[str, str] = {}
+        self._comments: list[str] = []
+        self._rule_line = 1
+        self._own = RuleString(LIFE)
+        self.has_foreign_rule = False
+        self.generation = 0
+
+    def add_comment(self, text: str) -> None:
+        """Keep a comment, without the one space that parts it from its mark."""
+        self._comments.append(text.removeprefix(" ").rstrip())
+
+    def add_labelled(self, text: str) -> None:
+        """Keep a comment, or the name or the author if it starts `Name:` or `Author:`."""
+        label, colon, value = text.partition(":")
+        if not (colon and self._set(label.strip().lower(), value)):
+            self.add_comment(text)
+
+    def add_lettered(self, text: str) -> None:
+        """Keep a line of RLE or macrocell: `#N` a name, `#O` an author, any other a comment."""
+        letter = text[1:2].upper() if not text[2:3].strip() else ""
+        if not self._set({"N": "name", "O": "author"}.get(letter, ""), text[2:]):
+            self.add_comment(text[2:] if letter.isalpha() else text[1:])
+
+    def _set(self, field: str, value: str) -> bool:
+        is_new = field in ("name", "author") and field not in self._fields and bool(value.strip())
+        if is_new:
+            self._fields[field] = value.strip()
+        return is_new
+
+    def set_rule(self, number: int, text: str) -> None:
+        """Take the rule string on a line. One that cannot be run is an error, unless replaced."""
+        self._rule_line = number
+        try:
+            try:
+                self._own = RuleString.parse(text)
+            except InputError:
+                if self._overrides.rule_string is None:
+                    raise
+                suffix = "" if self._overrides.chooses_grid else text.partition(":")[2]
+                self._own = RuleString(LIFE, parse_suffix(suffix) if suffix else None)
+                self.has_foreign_rule = True
+        except InputError as error:
+            raise self._lines.error(number, str(error)) from None
+
+    def integer(self, line: Line, text: str, what: str, least: int | None = None) -> int:
+        """A number on a line, written out in digits."""
+        try:
+            number = parse_integer(text) if re.fullmatch("[-+]?[0-9]+", text) else None
+        except InputError as error:
+            raise self._lines.error(line.number, str(error)) from None
+        if number is None or (least is not None and number < least):
+            raise self._lines.error(line.number, f"expected {what}, found {quoted(text)}")
+        return number
+
+    @property
+    def states(self) -> RuleString:
+        """The rule string that says which states the cells can be in."""
+        chosen = self._overrides.rule_string
+        return chosen if chosen and chosen.family and not self._own.family else self._own
+
+    @property
+    def grid(self) -> Grid:
+        """The file's own grid."""
+        return self._own.grid or PLANE
+
+    @property
+    def notes(self) -> Notes:
+        """What has been kept, without blank comments at either end."""
+        comments = "\n".join(self._comments).strip("\n")
+        kept = tuple(comments.split("\n")) if comments else ()
+        return Notes(self._fields.get("name"), self._fields.get("author"), kept)
+
+    def world(self, cells: Cells, *, has_walls: bool = False) -> World:
+        """The world of cells that are in Golly's coordinates, whose finite axes are centred."""
+        if family := self.states.family:
+            name = "Life" if self.states.rule == LIFE else spell_rule(self.states.rule)
+            note = f"{name}{family} is read as its live cells, without the other marks"
+            if has_walls:
+                note += "; its walls (state 6) are gone too, so it may evolve differently"
+            self._lines.warn(self._rule_line, note)
+        cells = cells.shifted(*self.grid.centre)
+        return World(cells, self._own.rule, self.grid, self.generation, self.notes)
+
+
+def in_gollys_coordinates(world: World) -> Cells:
+    """The reverse of what `Remarks.world` does to the cells."""
+    x, y = world.grid.centre
+    return world.cells.shifted(-x, -y)
+
+
+def lettered_lines(notes: Notes) -> Iterator[str]:
+    """Notes as `Remarks.add_lettered` reads them."""
+    for letter, text in ("N", notes.name), ("O", notes.author):
+        if text:
+            yield f"#{letter} {text}"
+    yield from (f"#C {comment}".rstrip() for comment in notes.comments)
+
+
+def labelled_lines(notes: Notes, mark: str) -> Iterator[str]:
+    """Notes as `Remarks.add_labelled` reads them, each after a comment mark."""
+    for label, text in ("Name", notes.name), ("Author", notes.author):
+        if text:
+            yield f"{mark}{label}: {text}"
+    for comment in notes.comments:
+        gap = " " if comment.startswith(" ") and not mark.endswith(" ") else ""
+        yield f"{mark}{gap}{comment}".rstrip()
+
+
+def encoded(texts: list[str]) -> bytes:
+    """Lines as UTF-8."""
+    return "".join(f"{text}\n" for text in texts).encode(errors="replace")

@@ -1,0 +1,83 @@
+"""Recognise the Life community's text formats, by a signature or else by the shape of the lines."""
+
+import re
+
+from lifewright.formats import markup
+from lifewright.formats.lines import Lines
+from lifewright.formats.options import Symbols
+from lifewright.formats.rle import syntax
+from lifewright.formats.titles import cell_characters, is_comment, is_mostly, is_title
+
+_MOST_CHARACTERS = 1 << 24
+
+_SIGNATURES = {"[m2]": "mc", "#life1.05": "life105", "#life1.06": "life106"}
+_REFUSED = {
+    "#mcell": "this is an MCell file, which is not read; save it as RLE in Golly or MCell",
+    "@rule": "this is one of Golly's rule tables, and not a pattern",
+}
+_PLAIN_PBM = r"\s*P1\s+(?:#.*\s+)*\d+\s+(?:#.*\s+)*\d+\s"
+
+
+def pattern_format(lines: Lines, symbols: Symbols, characters: int) -> str | None:
+    """The format, or None if it is not a pattern file. At least `characters` are looked at."""
+    while True:
+        sample = lines.preview(characters)
+        texts = [
+            (number, piece.strip())
+            for number, line in enumerate(sample.split("\n"), 1)
+            for piece in markup.pieces(line)
+            if piece
+        ]
+        for number, text in texts:
+            if format := _by_signature(lines, number, text):
+                return format
+        is_all = len(sample) < characters or characters >= _MOST_CHARACTERS
+        if is_all or not all(_tells_nothing(text) for _, text in texts):
+            break
+        characters *= 4
+    if re.match(_PLAIN_PBM, sample):
+        return "pbm"
+    return _by_shape([text for _, text in texts], symbols) if texts else None
+
+
+def _by_signature(lines: Lines, number: int, text: str) -> str | None:
+    if text.startswith(("#", "[", "@")):
+        start = "".join(text[:20].split()).lower()
+        for signature, cause in _REFUSED.items():
+            if start.startswith(signature):
+                raise lines.error(number, cause)
+        for signature, format in _SIGNATURES.items():
+            if start.startswith(signature):
+                return format
+    return "rle" if syntax.header_in(text) else None
+
+
+def _tells_nothing(text: str) -> bool:
+    return text.startswith("#") or not text.strip(".") or markup.is_prose(text)
+
+
+def _by_shape(texts: list[str], symbols: Symbols) -> str | None:
+    content = [text for text in texts if not text.startswith("#")]
+    cells = cell_characters(symbols)
+    if any("_" in text for text in content):
+        from lifewright.formats import apgcode
+
+        others = [text for text in content if not apgcode.looks_like(text)]
+        if others != content and all(is_title(text, cells) for text in others):
+            return "apgcode"
+    if len(content) == 1 and not syntax.starts_body(content[0]):
+        from lifewright.formats import classics
+
+        if classics.find(content[0]):
+            return "classic"
+    if texts[0].startswith("!") and "!" not in symbols:
+        return "cells"
+    if any(symbol and symbol in "$!bBoO*" for symbol in symbols):
+        return None
+    if syntax.has_body(content):
+        return "rle"
+    rows = "\n".join(text for text in content if not is_comment(text) and not is_title(text, cells))
+    is_drawing = is_mostly(".Oo*", rows.partition("\n")[0]) and re.search("[Oo*]", rows)
+    if not is_drawing or re.search(r"(?m)[Xx\[{]|^[\"0-9]", rows):
+        return None
+    return "life105" if any(re.match(r"#P\b", text) for text in texts) else "cells"

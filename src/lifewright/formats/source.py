@@ -1,0 +1,105 @@
+"""An input whose format is not yet known, to be read as lines or as bytes."""
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import chain
+from typing import IO, Any
+
+from lifewright.formats.lines import Lines
+from lifewright.formats.options import ReadOptions
+from lifewright.formats.streams import opened, raw_blocks, text_blocks
+from lifewright.model.errors import InputError, PathError
+
+_BINARY_SIGNATURES = {
+    "png": rb"\x89PNG",
+    "npy": rb"\x93NUMPY",
+    "pbm": rb"P4\s+(?:#|\d+\s*#|\d+\s+\d)",
+}
+
+
+class Source:
+    """An open file, binary or text. Nothing is read until it is asked for, and then only once."""
+
+    def __init__(self, file: IO[Any], name: str, options: ReadOptions) -> None:
+        self.name, self.options = name, options
+        self._rest = raw_blocks(file, name)
+
+    @classmethod
+    def of_text(cls, text: str, name: str, options: ReadOptions) -> "Source":
+        """A string as an input."""
+        return cls(io.StringIO(text, newline=""), name, options)
+
+    @cached_property
+    def _first(self) -> Any:
+        return next(self._rest)
+
+    @property
+    def binary_format(self) -> str | None:
+        """The format, if the content starts as one that is not text does."""
+        if isinstance(self._first, bytes) and self._first[:1] in b"\x89\x93P":
+            for format, signature in _BINARY_SIGNATURES.items():
+                if re.match(signature, self._first):
+                    return format
+        return None
+
+    @cached_property
+    def lines(self) -> Lines:
+        """The content as text."""
+
+        def blocks() -> Iterator[str]:
+            yield from text_blocks(chain([self._first], self._rest), self.name)
+
+        return Lines(blocks(), self.name, self.options.limits, self.options.symbols.padding)
+
+    def data(self, format: str) -> bytes:
+        """The whole content, which must be in this binary format."""
+        if self.binary_format != format:
+            advice = "; open it in binary mode" if isinstance(self._first, str) else ""
+            raise self.error(f"this is not in the {format} format{advice}")
+        data = io.BytesIO()
+        for block in chain([self._first], self._rest):
+            self.options.limits.require(data.tell() + len(block), f"{self.name}: a file this long")
+            data.write(block)
+        return data.getvalue()
+
+    def admit(self, width: int, height: int, bytes_per_cell: int = 0) -> None:
+        """Refuse the size of a picture or an array before it is decoded."""
+        try:
+            if not width or not height:
+                raise InputError(f"the size must be 1x1 or more, not {width}x{height}")
+            self.options.admit(width, height)
+            needed = width * height * bytes_per_cell
+            self.options.limits.require(needed, f"decoding {width}x{height} cells")
+        except InputError as error:
+            raise type(error)(f"{self.name}: {error}") from None
+
+    def error(self, cause: str) -> InputError:
+        """An error about content that has no lines."""
+        return InputError(f"{self.name}: {cause}")
+
+
+@contextmanager
+def file_source(path: str, options: ReadOptions) -> Iterator[Source]:
+    """The file at a path."""
+    with opened(path) as file:
+        yield Source(file, path, options)
+
+
+@contextmanager
+def named_source(name: str, options: ReadOptions) -> Iterator[Source]:
+    """The file with this name, or else the apgcode or the classic that the name is."""
+    if os.path.isdir(name) or not os.path.lexists(name):
+        from lifewright.formats import apgcode, classics
+
+        if apgcode.looks_like(name) or classics.find(name):
+            yield Source.of_text(name, name, options)
+            return
+        if not os.path.exists(name) and (similar := classics.most_like(name)):
+            cause = f"no such file or classic; did you mean {similar}?"
+            raise PathError(f"{name}: cannot read: {cause}")
+    with file_source(name, options) as source:
+        yield source

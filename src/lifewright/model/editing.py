@@ -1,0 +1,73 @@
+"""New worlds from old: moved, turned, cropped and combined, with no cell lost unseen."""
+
+import operator
+from collections.abc import Callable
+from functools import reduce
+
+from lifewright.model.box import Box
+from lifewright.model.cells import algebra
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.turning import turned_box
+from lifewright.model.errors import InputError
+from lifewright.model.grid_names import spell_grid
+from lifewright.model.numbers import brief
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.symmetry import Symmetry
+from lifewright.model.world import Notes, World
+
+
+def shifted(world: World, dx: int, dy: int) -> World:
+    """The cells moved. They wrap round a plain torus or a tube, and may leave no other grid."""
+    grid = world.grid
+    if grid.wraps:
+        dx, dy = dx % grid.width if grid.width else dx, dy % grid.height if grid.height else dy
+    cells = world.cells.shifted(dx, dy)
+    if grid.holds(cells.bbox):
+        return world._replace(cells=cells)
+    if not grid.wraps:
+        raise InputError(
+            f"a shift by ({brief(dx)}, {brief(dy)}) moves live cells out of the "
+            f"{grid.in_words()}; crop them first"
+        )
+    frame = world._replace(cells=cells).frame
+    parts = (
+        algebra.cropped(cells.shifted(-x, -y), frame)
+        for x in {0, grid.width}
+        for y in {0, grid.height}
+    )
+    return world._replace(cells=reduce(_union, parts))
+
+
+def _union(first: Cells, second: Cells) -> Cells:
+    return algebra.combined(first, second, operator.or_)
+
+
+def turned(world: World, symmetry: Symmetry) -> World:
+    """The frame turned or flipped, with its top left corner where it was."""
+    grid = world.grid.transposed() if symmetry.swaps else world.grid
+    frame = world.frame
+    image, target = turned_box(frame, symmetry), grid.frame(frame)
+    cells = algebra.turned(world.cells, symmetry).shifted(target.x - image.x, target.y - image.y)
+    return world._replace(cells=cells, grid=grid)
+
+
+def cropped(world: World, box: Box) -> World:
+    """The cells inside a box, where they are."""
+    return world._replace(cells=algebra.cropped(world.cells, box))
+
+
+def combined(first: World, second: World, operation: Callable[[int, int], int]) -> World:
+    """A bitwise operation on two worlds that follow the same laws, at the first's generation."""
+    if first.rule != second.rule:
+        rules = f"{spell_rule(first.rule)} and {spell_rule(second.rule)}"
+        raise InputError(f"cannot combine patterns of different rules, {rules}")
+    if first.grid != second.grid:
+        grids = f"{spell_grid(first.grid)} and {spell_grid(second.grid)}"
+        raise InputError(f"cannot combine patterns on different grids, {grids}")
+    if first.is_lit != second.is_lit:
+        raise InputError(
+            f"cannot combine an even and an odd generation of {spell_rule(first.rule)}, "
+            "since one has a dead background and the other a live one"
+        )
+    cells = algebra.combined(first.cells, second.cells, operation)
+    return first._replace(cells=cells, notes=Notes())

@@ -1,0 +1,72 @@
+"""A user's choice of rule and grid, and where a pattern goes in a grid that is new to it."""
+
+from lifewright.model.box import Box
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.grid import BOX, PLANE, Grid
+from lifewright.model.grid_names import parse_grid, spell_grid
+from lifewright.model.rule_strings import RuleString
+from lifewright.model.rules.rule import LIFE, Rule
+from lifewright.model.world import World
+
+
+class Overrides:
+    """Either choice replaces what a pattern came with."""
+
+    def __init__(self, rule: str | None = None, grid: str | None = None) -> None:
+        self._grid = grid
+        if grid is not None:
+            parse_grid(grid, own_size=(1, 1))  # A mistake is reported before any file is read.
+        self.rule_string = None if rule is None else RuleString.parse(rule)
+        if suffix := self.rule_string and self.rule_string.grid:
+            if grid is not None and parse_grid(grid, (suffix.width, suffix.height)) != suffix:
+                raise InputError(f"rule {quoted(rule)} and grid {quoted(grid)} disagree")
+            self._grid = spell_grid(suffix)
+
+    @property
+    def chooses_grid(self) -> bool:
+        """Whether a pattern's own grid is replaced."""
+        return self._grid is not None
+
+    def rule_or(self, own: Rule = LIFE) -> Rule:
+        """The chosen rule, if there is one."""
+        return self.rule_string.rule if self.rule_string else own
+
+    def sized_grid(self) -> Grid:
+        """The grid for cells that bring no size of their own."""
+        return PLANE if self._grid is None else parse_grid(self._grid)
+
+    def grid_for(self, width: int, height: int) -> Grid:
+        """The grid in which a board of this size runs."""
+        grid = parse_grid(self._grid or BOX, own_size=(width, height))
+        if not _fits(Box(0, 0, width, height), grid):
+            raise InputError(f"a {grid.in_words()} is too small for a {width}x{height} board")
+        return grid
+
+    def apply(self, world: World, written: Box | None = None) -> World:
+        """The world under the chosen rule, centred in the chosen grid as Golly would centre it.
+
+        `written` is the rectangle that a file drew the cells in. It gives a size to a grid that was
+        chosen without one.
+        """
+        world = world._replace(rule=self.rule_or(world.rule))
+        if self._grid is None:
+            return world
+        own = _own_frame(world, written)
+        grid = parse_grid(self._grid, own_size=(own.width, own.height))
+        # A frame that fits exactly stays whole. So does a grid, where there is room for it.
+        keeps_frame = grid.box[2:] == own[2:] or (world.grid != PLANE and _fits(own, grid))
+        box = own if keeps_frame else world.cells.bbox or Box(0, 0, 1, 1)
+        if not _fits(box, grid):
+            raise InputError(f"a {grid.in_words()} is too small for a {box.in_words()} pattern")
+        dx = grid.width and grid.centre[0] - box.width // 2 - box.x
+        dy = grid.height and grid.centre[1] - box.height // 2 - box.y
+        return world._replace(cells=world.cells.shifted(dx, dy), grid=grid)
+
+
+def _own_frame(world: World, written: Box | None) -> Box:
+    frame = world.frame if written is None else world.grid.frame(written)
+    return frame if world.is_board else frame.around(world.cells.bbox)
+
+
+def _fits(box: Box, grid: Grid) -> bool:
+    return grid.holds(box._replace(x=0, y=0))

@@ -1,0 +1,117 @@
+"""A rule as a Boolean circuit that steps many cells at once, one cell to a bit.
+
+The circuit uses only `&`, `|` and `^`, so a plane of bits can be anything that has them: a Python
+integer, a NumPy array, or a vector in a kernel being compiled. Every fast engine runs this one.
+
+It has two stages, so that the work on a row is done once and serves three rows of output:
+
+    summarise_row(west, centre, east)  ->  (outer, inner)
+    next_cells(outer of the row above, inner of this row, outer of the row below)
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import ClassVar
+
+from lifewright.model.rules.formula import Plane, best_split, decision_diagram
+from lifewright.model.rules.program import Program
+from lifewright.model.rules.rule import Rule
+from lifewright.model.rules.tables import MOORE
+
+Summary = tuple[tuple[Plane, ...], tuple[Plane, ...]]
+
+
+class Circuit(ABC):
+    """The gates of one rule: some that all rules of a kind share, and then its own program."""
+
+    OUTER_PLANES: ClassVar[int]
+    INNER_PLANES: ClassVar[int] = 3
+    SHARED_GATES: ClassVar[int]
+
+    program: Program
+
+    @property
+    def gate_count(self) -> int:
+        """The operations that one generation of one plane takes."""
+        return self.SHARED_GATES + len(self.program.gates)
+
+    @abstractmethod
+    def summarise_row(self, west: Plane, centre: Plane, east: Plane) -> Summary[Plane]:
+        """What the rows above and below need to know of a row, and what the row itself does."""
+
+    @abstractmethod
+    def next_cells(
+        self, above: Sequence[Plane], middle: Sequence[Plane], below: Sequence[Plane], full: Plane
+    ) -> Plane:
+        """The next generation of the middle row. `full` has a 1 wherever there is a cell."""
+
+
+class CountingCircuit(Circuit):
+    """Adders count the eight neighbours, and a formula turns the count into the next state.
+
+    B3/S23 comes to 19 gates: 5 for the row, 11 for the count and 3 for the rule.
+    """
+
+    OUTER_PLANES = 2
+    SHARED_GATES = 16
+
+    def __init__(self, births: list[int], survivals: list[int]) -> None:
+        def next_state(centre: int, ones: int, twos: int, fours: int, carry: int) -> bool:
+            # `twos` comes with the carry already added, so twos ^ carry is its value before.
+            count = ones + 2 * ((twos ^ carry) + carry) + 4 * fours
+            return count in (survivals if centre else births)
+
+        table = sum(next_state(*(case >> i & 1 for i in range(5))) << case for case in range(32))
+        self.program = Program(best_split(table, inputs=5), inputs=5)
+
+    def summarise_row(self, west: Plane, centre: Plane, east: Plane) -> Summary[Plane]:
+        pair_ones, pair_twos = west ^ east, west & east
+        triple = pair_ones ^ centre, pair_twos | (pair_ones & centre)
+        return triple, (pair_ones, pair_twos, centre)
+
+    def next_cells(
+        self, above: Sequence[Plane], middle: Sequence[Plane], below: Sequence[Plane], full: Plane
+    ) -> Plane:
+        ones, carry = _full_adder(above[0], middle[0], below[0])
+        twos, fours = _full_adder(above[1], middle[1], below[1])
+        return self.program.run((middle[2], ones, twos ^ carry, fours, carry), full)
+
+
+def _full_adder(a: Plane, b: Plane, c: Plane) -> tuple[Plane, Plane]:
+    half = a ^ c
+    return half ^ b, (a & c) | (half & b)
+
+
+class TableCircuit(Circuit):
+    """Any rule at all, as a decision diagram over the nine cells: up to about 270 gates."""
+
+    OUTER_PLANES = 3
+    SHARED_GATES = 0
+
+    # Inputs by their bit in a neighbourhood's number: in rows, round the ring, and edges apart
+    # from corners. Which is best depends on the rule, and each takes a millisecond or two to try.
+    _ORDERS = (
+        (4, 8, 7, 6, 5, 3, 2, 1, 0),
+        (8, 7, 6, 3, 0, 1, 2, 5, 4),
+        (8, 6, 2, 0, 7, 5, 3, 1, 4),
+    )
+
+    def __init__(self, rule: Rule) -> None:
+        programs = (Program(decision_diagram(rule.table, order), 9) for order in self._ORDERS)
+        self.program = min(programs, key=lambda program: len(program.gates))
+
+    def summarise_row(self, west: Plane, centre: Plane, east: Plane) -> Summary[Plane]:
+        return (east, centre, west), (east, centre, west)
+
+    def next_cells(
+        self, above: Sequence[Plane], middle: Sequence[Plane], below: Sequence[Plane], full: Plane
+    ) -> Plane:
+        return self.program.run((*below, *middle, *above), full)
+
+
+@lru_cache(maxsize=256)
+def circuit_for(rule: Rule) -> Circuit:
+    """The circuit of a rule, built once."""
+    counts = rule.counts(MOORE)
+    return CountingCircuit(*counts) if counts else TableCircuit(rule)

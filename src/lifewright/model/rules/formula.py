@@ -1,0 +1,132 @@
+"""Find a short Boolean formula for a truth table.
+
+A function is split on one input at a time. The result is small but not always the smallest: the
+search must fit in a command's start-up.
+
+Bit `case` of a truth table is the result when input i has the value of bit i of `case`.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Protocol, Self, TypeAlias, TypeVar
+
+
+class Bits(Protocol):
+    """Anything with bitwise operators."""
+
+    def __and__(self, other: Self, /) -> Self: ...
+    def __or__(self, other: Self, /) -> Self: ...
+    def __xor__(self, other: Self, /) -> Self: ...
+
+
+Plane = TypeVar("Plane", bound=Bits)
+Gate: TypeAlias = Callable[[Any, Any], Any]
+
+# The index of an input, or a gate with its two operands.
+Formula: TypeAlias = "int | tuple[Gate, Formula, Formula]"
+
+# The two constants.
+TRUE: Formula = -1
+FALSE: Formula = (operator.xor, TRUE, TRUE)
+
+
+def and_not(a: Plane, b: Plane) -> Plane:
+    """`a & ~b`, with no negative Python integer on the way. Compilers make it one instruction."""
+    return a ^ (a & b)
+
+
+class _Splitter:
+    """What both searches know about the truth tables of so many inputs."""
+
+    def __init__(self, inputs: int) -> None:
+        self.always = (1 << (1 << inputs)) - 1
+        self._where_set = [self.always // ((1 << (1 << i)) + 1) << (1 << i) for i in range(inputs)]
+        self.gateless: dict[int, Formula] = {0: FALSE, self.always: TRUE}
+        self.gateless |= {table: i for i, table in enumerate(self._where_set)}
+
+    def halves(self, table: int, order: Sequence[int]) -> list[tuple[int, int, int]]:
+        """Each input that matters, with the tables that are left when it is off and on."""
+        halves = []
+        for i in order:
+            off, on, distance = table & ~self._where_set[i], table & self._where_set[i], 1 << i
+            if off << distance != on:
+                halves.append((i, off | off << distance, on | on >> distance))
+        return halves
+
+    def with_one_gate(
+        self, solve: Callable[[int], Formula], i: int, off: int, on: int
+    ) -> "Formula | None":
+        """The split on input i, if a single gate joins it to one smaller function."""
+        if off == 0:
+            return operator.and_, i, solve(on)
+        if on == 0:
+            return and_not, solve(off), i
+        if on == self.always:
+            return operator.or_, i, solve(off)
+        if off ^ on == self.always:
+            return operator.xor, i, solve(off)
+        return None
+
+
+def _gate_count(formula: Formula) -> int:
+    return 0 if isinstance(formula, int) else 1 + _gate_count(formula[1]) + _gate_count(formula[2])
+
+
+def best_split(table: int, inputs: int) -> Formula:
+    """Try every input at every step, and keep the fewest gates. Quick for up to five inputs."""
+    splitter = _Splitter(inputs)
+
+    def splits(i: int, off: int, on: int) -> list[Formula]:
+        only_off: Formula = (and_not, shortest(off), i)
+        only_on: Formula = (operator.and_, shortest(on), i)
+        change = shortest(off ^ on)
+        return [
+            (operator.xor, shortest(off), (operator.and_, change, i)),
+            (operator.xor, shortest(on), (and_not, change, i)),
+            (operator.or_, only_off if off & ~on else shortest(off), only_on),
+            (operator.or_, only_off, only_on if on & ~off else shortest(on)),
+        ]
+
+    @cache
+    def shortest(table: int) -> Formula:
+        if table in splitter.gateless:
+            return splitter.gateless[table]
+        halves = splitter.halves(table, range(inputs))
+        for half in halves:
+            if split := splitter.with_one_gate(shortest, *half):
+                return split
+        return min((split for half in halves for split in splits(*half)), key=_gate_count)
+
+    return shortest(table)
+
+
+def decision_diagram(table: int, order: Sequence[int]) -> Formula:
+    """Split on the inputs in a fixed order, so that the same parts recur and can be shared.
+
+    Of the two halves and their difference, any two give the function. Those already built come
+    first.
+    """
+    splitter = _Splitter(len(order))
+    built = dict(splitter.gateless)
+
+    def build(table: int) -> Formula:
+        if table not in built:
+            half = splitter.halves(table, order)[0]
+            built[table] = splitter.with_one_gate(build, *half) or select(*half)
+        return built[table]
+
+    def select(i: int, off: int, on: int) -> Formula:
+        change = off ^ on
+        if change not in built:
+            if not off & ~on:
+                return operator.or_, build(off), (operator.and_, build(on), i)
+            if not on & ~off:
+                return operator.or_, build(on), (and_not, build(off), i)
+            if off in built and on in built:
+                built[change] = operator.xor, built[off], built[on]
+        if on in built and off not in built:
+            return operator.xor, built[on], (and_not, build(change), i)
+        return operator.xor, build(off), (operator.and_, build(change), i)
+
+    return build(table)

@@ -1,0 +1,134 @@
+"""Read a rule in any of its spellings, and give each rule one canonical spelling."""
+
+import re
+from functools import lru_cache
+
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.rules import tables
+from lifewright.model.rules.rule import LIFE, Rule
+from lifewright.model.rules.tables import BIRTH_CASES, HEXAGONAL, MOORE, SURVIVAL_CASES
+
+# Looked up in lower case, with nothing but letters and digits.
+_NAMES = {
+    "life": "B3/S23",
+    "conway": "B3/S23",
+    "conwayslife": "B3/S23",
+    "2x2": "B36/S125",
+    "34life": "B34/S34",
+    "anneal": "B4678/S35678",
+    "antilife": "B0123478/S01234678",
+    "coral": "B3/S45678",
+    "dayandnight": "B3678/S34678",
+    "daynight": "B3678/S34678",
+    "diamoeba": "B35678/S5678",
+    "drylife": "B37/S23",
+    "eightlife": "B3/S238",
+    "fredkin": "B1357/S02468",
+    "gnarl": "B1/S1",
+    "highlife": "B36/S23",
+    "justfriends": "B2-a/S12",
+    "lifewithoutdeath": "B3/S012345678",
+    "longlife": "B345/S5",
+    "maze": "B3/S12345",
+    "mazectric": "B3/S1234",
+    "morley": "B368/S245",
+    "move": "B368/S245",
+    "pedestrianlife": "B38/S23",
+    "persianrug": "B234/S",
+    "replicator": "B1357/S1357",
+    "seeds": "B2/S",
+    "serviettes": "B234/S",
+    "tlife": "B3/S2-i34q",
+}
+_OTHER_FAMILIES = {
+    r"[^/]*/[^/]*/[cg]?[0-9]+[hv]?|g[0-9]+b.*s.*|b[0-9].*s[0-9]*g[0-9]+": "a Generations rule",
+    r"r[0-9]+,.*|r[0-9]+b[0-9].*|[0-9]+(?:,[0-9]+){4}": "a Larger than Life rule",
+    r"w[0-9]+": "a one-dimensional Wolfram rule",
+    r"[bs]?(?:[0-6]-?[omp]*|[/_]?[bs]|[/_])*+h": "a hexagonal rule with Hensel letters",
+    r".*investigator": "a StateInvestigator rule",
+    r"(?![bs][0-9/])[a-z][-\w &']*": "a rule table, or a name that is not known",
+}
+_HALF = r"([bs]?)((?:[0-9]-?[aceijknqrtwyz]*)*+)"
+
+
+def parse_rule(text: object) -> Rule:
+    """Read `B3/S23`, `23/3` (survival/birth), `Life`, `B2-a/S12`, `B2/S34H`, `MAP...` and so on."""
+    if not isinstance(text, str):
+        raise _not_a_rule(text)
+    return _parse(text.strip())
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Rule:
+    if text == "B3/S23":
+        return LIFE
+    if text[:3].upper() == "MAP":
+        from lifewright.model.rules import maps
+
+        return maps.parse(text)
+    plain = re.sub(r"\s*/\s*", "/", text.lower())
+    if name := _NAMES.get(re.sub(r"[-_ &'\u2019]", "", plain)):
+        return _parse(name)
+    parts = re.fullmatch(f"{_HALF}([/_]?){_HALF}([hv]?)", plain)
+    if not parts or not _letters_make_sense(*parts.groups()[:4]):
+        raise _not_a_rule(text)
+    first_letter, first, _, second_letter, second, suffix = parts.groups()
+    births_first = first_letter == "b" or second_letter == "s"
+    births, survivals = (
+        _cases(half, suffix.upper(), text)
+        for half in ((first, second)[:: 1 if births_first else -1])
+    )
+    return Rule(births & BIRTH_CASES | survivals & SURVIVAL_CASES, suffix.upper())
+
+
+def _letters_make_sense(first_letter: str, first: str, slash: str, second_letter: str) -> bool:
+    if first_letter:
+        return first_letter != second_letter
+    return bool(slash or (second_letter and not first))
+
+
+def _cases(half: str, neighbourhood: str, text: str) -> int:
+    """The neighbourhoods that terms such as `2-a3` list."""
+    by_count, cases = tables.by_count(neighbourhood), 0
+    for digit, minus, letters in re.findall("([0-9])(-?)([a-z]*)", half):
+        if int(digit) >= len(by_count):
+            raise InputError(f"rule {quoted(text)}: a cell has only {len(by_count) - 1} neighbours")
+        if not letters:
+            cases |= by_count[int(digit)]
+            continue
+        if neighbourhood != MOORE:
+            kind = "hexagonal" if neighbourhood == HEXAGONAL else "von Neumann"
+            raise InputError(f"rule {quoted(text)}: a {kind} rule takes no Hensel letters")
+        from lifewright.model.rules import hensel
+
+        shapes = hensel.by_letter(int(digit))
+        if strangers := sorted(set(letters) - set(shapes)):
+            allowed = f"only {', '.join(shapes)}" if shapes else "no letter"
+            cause = f"there is no {digit}{strangers[0]}; {digit} takes {allowed}"
+            raise InputError(f"rule {quoted(text)}: {cause}")
+        cases |= sum(shapes[letter] for letter in shapes if (letter in letters) != bool(minus))
+    return cases
+
+
+def _not_a_rule(text: object) -> InputError:
+    for pattern, family in _OTHER_FAMILIES.items():
+        if isinstance(text, str) and len(text) > 1 and re.fullmatch(pattern, text.lower()):
+            return InputError(
+                f"rule {quoted(text)} is {family}; Lifewright runs only two-state rules "
+                "of the nearest cells, such as B3/S23, B2-a/S12 or MAP rules"
+            )
+    return InputError(f"expected a rule such as B3/S23 or 23/3, found {quoted(text)}")
+
+
+@lru_cache(maxsize=256)
+def spell_rule(rule: Rule) -> str:
+    """Digits if counts decide the rule, else Hensel letters if shapes do, else a MAP string."""
+    if counts := rule.counts(rule.neighbourhood):
+        return "B{}/S{}".format(*("".join(map(str, half)) for half in counts)) + rule.neighbourhood
+    from lifewright.model.rules import hensel, maps
+
+    if rule.neighbourhood == MOORE:
+        halves = [hensel.spell_half(rule.table, half) for half in (BIRTH_CASES, SURVIVAL_CASES)]
+        if None not in halves:
+            return "B{}/S{}".format(*halves)
+    return maps.spell(rule)

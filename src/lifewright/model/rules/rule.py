@@ -1,0 +1,72 @@
+"""A rule as the set of neighbourhoods whose centre is alive in the next generation."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifewright.model.rules import tables
+from lifewright.model.rules.tables import BIRTH_CASES, CASES, EVERY_CASE, MOORE, SURVIVAL_CASES
+from lifewright.model.symmetry import Symmetry
+
+
+class Rule(NamedTuple):
+    """`tables` says how the table is laid out, and `notation` reads and spells a rule.
+
+    The table alone decides what happens. `neighbourhood` names the cells that it may depend on.
+    """
+
+    table: int
+    neighbourhood: str = MOORE
+
+    def next_state(self, case: int) -> bool:
+        """Whether the centre of a neighbourhood is alive in the next generation."""
+        return bool(self.table >> case & 1)
+
+    @property
+    def has_b0(self) -> bool:
+        """Whether a cell is born with nothing near it."""
+        return self.next_state(0)
+
+    @property
+    def flashes(self) -> bool:
+        """Whether empty space is dead and alive by turns."""
+        return self.has_b0 and not self.next_state(CASES[-1])
+
+    def against_background(self, generation: int) -> "Rule":
+        """The rule, free of B0, that steps the cells which differ from an endless background.
+
+        This is how Golly runs B0. The background is alive at all generations, 0 included, unless
+        it flashes, and then it is alive at the odd ones.
+        """
+        if not self.has_b0:
+            return self
+        is_alive_now = not self.flashes or generation % 2 == 1
+        is_alive_next = not self.flashes or not is_alive_now
+        # Complementing every cell of neighbourhood n gives 511 - n, which reverses the table.
+        table = int(f"{self.table:0512b}"[::-1], 2) if is_alive_now else self.table
+        return self._replace(table=table ^ EVERY_CASE * is_alive_next)
+
+    def counts(self, neighbourhood: str) -> tuple[list[int], list[int]] | None:
+        """The numbers of neighbours that give a birth and a survival, if nothing else matters."""
+        by_count = list(enumerate(tables.by_count(neighbourhood)))
+        halves = [
+            [count for count, cases in by_count if self.table & half & cases]
+            for half in (BIRTH_CASES, SURVIVAL_CASES)
+        ]
+        births, survivals = (sum(by_count[count][1] for count in half) for half in halves)
+        is_totalistic = self.table == births & BIRTH_CASES | survivals & SURVIVAL_CASES
+        return (halves[0], halves[1]) if is_totalistic else None
+
+    def has_symmetry(self, symmetry: Symmetry) -> bool:
+        """Whether a pattern that is turned or flipped in this way evolves as it did."""
+        return _has_symmetry(self, symmetry)
+
+
+@lru_cache(maxsize=256)
+def _has_symmetry(rule: Rule, symmetry: Symmetry) -> bool:
+    return rule.counts(MOORE) is not None or all(
+        rule.next_state(tables.turned(case, symmetry)) for case in CASES if rule.next_state(case)
+    )
+
+
+_TWO, _THREE = tables.by_count(MOORE)[2:4]
+LIFE = Rule(_THREE | _TWO & SURVIVAL_CASES)

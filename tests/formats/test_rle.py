@@ -1,0 +1,198 @@
+"""RLE as people post it, what is refused, and the compiled road against the plain one."""
+
+import io
+import re
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lifewright as lw
+from lifewright.formats.rle import bulk
+from lifewright.native import startup
+from tests import golly
+from tests.oracle import random_board
+from tests.strategies import seeds, widths
+
+GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+HEADER = "x = 3, y = 3, rule = B3/S23\n"
+
+
+def compiled(is_on):
+    return mock.patch.object(startup, "kernel_pays", return_value=is_on)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bo$2bo$3o!",
+        "bo$2bo$3o",
+        "#C no header\nb\no\n$2bo$\n\n3o!",
+        "x=3,y=3\nbob$bbo$ooo$$!",
+        "X = 3, Y = 3, RULE = LIFE\nBO$2BO$3O!",
+        "x = 0, y = 0, rule = 23/3,\n1b1o1$02bo$3o!",
+        "x = 1, y = 1\nbo$2bo$3o",
+        "x = 99, y = 99\nbo$2bo$3o!",
+        "x = 3, y = 3, h = 0, v = 0, rule = B3/S23\n.A$2.A$3A!",
+        HEADER + "bx$2by$\nx2o!",
+        HEADER + "BX$2BY$3O!",
+        HEADER + "bo$2\nbo$3 \n o!",
+        HEADER + "bo$\n#C in the middle\n2bo$ 3o !",
+        HEADER + "bo$2bo$3o!3o$\nAnd 4 more o's!",
+        "#R -1 -1\n#P 5 7\n#r B2/S\n" + HEADER + "bo$2bo$3o!",
+        "x = 3, y = 3, rule = Conway's Life bo$2bo$3o!",
+        "Code: Select all x = 3, y = 3, rule = B3/S23 bo$2bo $3o!",
+        "x = 3, y = 3 bo$2bo$3o!",
+        "Bob\nboo!\nAt x = 4, y = 5 there are 3o$ of them!\n" + HEADER + "bo$2bo$3o!\nBye!",
+        "Look!\n[code]" + HEADER + "bo$2bo$3o![/code] 2 more soon",
+        "[CODE]\n" + HEADER + "bo$2bo$3o\n[/CODE]\nbob",
+        "# Title\n```rle\n" + HEADER + "bo$2bo$3o\n```\nboo",
+        "Try `bo$2bo$3o!` today.",
+        "Bob\n[code]\nbo$\n2bo$3o!\n[/code]",
+        "<pre>" + HEADER.strip() + "<br>\nbo$2bo$3o!</pre>",
+        "> > " + HEADER + "> > bo$2bo$\n> > 3o!",
+        HEADER + "bo$2bo$3o\n\nThat is all of it!",
+        HEADER.replace(" ", "\u00a0") + "\u200bbo$2bo$3o!",
+        "#C a long story\n" * 9000 + HEADER + "bo$2bo$3o!",
+    ],
+    ids=lambda text: text[-60:],
+)
+def test_ordinary_mess_gives_the_clean_result(text):
+    assert lw.parse(text) == lw.Pattern.from_cells(GLIDER)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (HEADER + "bo$2bo$3", "2: a count has no"),
+        (HEADER + "bo$2bo$3!", "2: a count has no"),
+        (HEADER + "bo$\n2bo$\n\n", "3: the pattern is cut short: .* only 2 of the 3 rows"),
+        (HEADER + "bo$bo$o", "2: .* only 2 of the 3 columns"),
+        (HEADER, "1: the pattern is cut short"),
+        (HEADER + "bo$\n  2bk$3o!", "3:5: expected a count, 'b', 'o', '\\$' or '!', found 'k'"),
+        ("x = 3, y = 3, rule = B3/S23 bo$-2bo!", "1:32: expected a count"),
+        ("b2ok2o\n2bo$3o!", "1:4: expected a count"),
+        (HEADER + "bo$\n2bC$3o!", "3: found 'C', but the rule has only two states"),
+        (HEADER + ".A$\n2.B$3A!", "3: found 'B'"),
+        (HEADER + "bo$2bp\nA$3o!", "2: found 'pA'"),
+        ("x = 1, y = 1, rule = LifeHistory\nG!", "2: found 'G', .* states up to 6"),
+        ("x = 1, y = 1, rule = LifeSuper\npB!", "2: found 'p', .* states up to 25"),
+        (HEADER + "bo$\n0bo$3o!", "3: a count cannot be 0"),
+        ("#C\nx = 3, y = , rule = B36/S23\nbo$2bo$3o!", "2: expected a header"),
+        ("rule = B36/S23\nbo$2bo$3o!", "1: expected a header"),
+        ("#N Ant\nx = 1, y = 1, rule = Langtons-Ant\nA!", "2: rule 'Langtons-Ant' is a rule table"),
+        ("x = 1, y = 1, rule =\no!", "1: expected a rule"),
+        ("x = 1, y = 1, rule = Life:T5+1,5+1\no!", "1: grid"),
+        ("#CXRLE Pos=5\n" + HEADER + "o!", "1: expected a position"),
+        ("#CXRLE Gen=-1\n" + HEADER + "o!", "1: expected a generation"),
+        ("#MCell 4.20\n#GAME Life\n#L .A$..A$3A", "1: this is an MCell file"),
+    ],
+)
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_mistake_is_named_with_its_line(text, message, is_compiled):
+    with compiled(is_compiled), pytest.raises(lw.LifeError, match=f"^<text>:{message}"):
+        lw.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (
+            "x = 3, y = 3, rule = LifeHistory\nBA$2DC$E2A!",
+            "1: LifeHistory is read as its live cells",
+        ),
+        ("x = 3, y = 3, rule = B3/S23History\nFA$2.A$3A!", "its walls .* may evolve differently"),
+        ("x = 3, y = 3, rule = lifesuper\nXG$2JW$pA2O!", "LifeSuper is read"),
+        (HEADER + "bo$2bo$3o!\n" + HEADER + "o!", "3: ignored: only the first pattern"),
+        (HEADER + "bo$2bo$3 o!", "2: '3 o' is read without its space"),
+        ("#N late\n#CXRLE Pos=5,5\n" + HEADER + "bo$2bo$3o!", "2: ignored, as in Golly"),
+    ],
+)
+def test_what_is_left_out_gets_one_warning(text, warning):
+    with pytest.warns(lw.LifeWarning, match=warning) as warnings:
+        assert lw.parse(text) == lw.Pattern.from_cells(GLIDER)
+    assert len(warnings) == 1
+
+
+def test_notes_are_kept_and_prose_is_not():
+    pattern = lw.parse("#N Name\n#O Finder\n#c one\n#\n#D  two\n#three\n3o!\nfour\n#C five")
+    assert (pattern.name, pattern.author) == ("Name", "Finder")
+    assert pattern.comments == ("one", "", " two", "three", "four", "five")
+    assert lw.parse("# Hello\n[code]\n#C in\n3o!\n[/code]\nBye").comments == ("in",)
+
+
+def test_chosen_rule_replaces_one_that_is_not_known_and_keeps_its_grid():
+    pattern = lw.parse("x = 3, y = 1, rule = MyRule:T9,9\n3o!", rule="HighLife")
+    assert (pattern.rule, pattern.grid, pattern.population) == ("B36/S23", "torus:9x9", 3)
+    with pytest.raises(lw.LifeError, match="found 'B'"):
+        lw.parse("x = 3, y = 1, rule = WireWorld\n3B!", rule="Life")
+
+
+@pytest.mark.parametrize("suffix", [":P10,8", ":T11,7", ":T0,7", ":P9,0"])
+@pytest.mark.parametrize(
+    "start",
+    [
+        *(f"x = {size}, rule = " for size in ("3, y = 2", "4, y = 5", "0, y = 0", "3, y = 0")),
+        *("x = 30, y = 2, rule = ", "x = 3, y = 20, rule = ", "#r "),
+        "#CXRLE Pos=-4,1\nx = 3, y = 2, rule = ",
+    ],
+)
+def test_pattern_is_placed_on_a_grid_as_in_golly(bgolly, tmp_path, start, suffix):
+    path = tmp_path / "placed.rle"
+    path.write_text(f"{start}B3/S23{suffix}\nb2o$o!\n")
+    assert golly.cells_of(lw.read(path)) == golly.run(bgolly, path, tmp_path).cells()
+
+
+def test_cells_outside_the_grid_are_reported_and_a_larger_grid_keeps_them():
+    text = "x = 6, y = 1, rule = B3/S23:P4,4\n6o!"
+    with pytest.warns(lw.LifeWarning, match="dropped 2 of 6 live cells .* 4x4 box"):
+        assert lw.parse(text).bbox == (0, 0, 4, 1)
+    assert lw.parse(text, grid="box:8x8").population == 6
+    with pytest.raises(lw.LifeError, match="too small for a 6x1 pattern"):
+        lw.parse(text, grid="torus:5x5")
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+@pytest.mark.parametrize("count", [999_999_999_999, 10**19, 10**80])
+def test_tiny_text_of_a_huge_pattern_takes_no_memory(count, is_compiled):
+    with compiled(is_compiled):
+        pattern = lw.parse(f"o{count}${count}bo$100000000000o!")
+        assert (pattern.population, pattern.bbox) == (10**11 + 2, (0, 0, count + 1, count + 2))
+        assert lw.parse(pattern.to_text("rle")) == lw.parse(pattern.to_text("mc")) == pattern
+
+
+@settings(max_examples=200)
+@given(widths, st.integers(1, 40), st.sampled_from([0.002, 0.05, 0.5, 0.98, 1]), seeds, st.data())
+def test_compiled_and_plain_code_read_and_write_the_same(width, height, density, seed, data):
+    board = random_board(height, width, seed, density)
+    pattern = lw.Pattern.from_numpy(board, grid="infinite").shift(data.draw(st.integers(-9, 9)), 0)
+    with compiled(False):
+        text = pattern.to_text()
+    assert max(map(len, text.splitlines())) <= 70
+    assert not re.search(r"\d\n", text.partition("S23\n")[2])
+    small = data.draw(st.sampled_from([1, 7, 1 << 14]))
+    with (
+        compiled(True),
+        mock.patch("lifewright.formats.rle.body.PIECE_BYTES", small),
+        mock.patch("lifewright.formats.streams._READ_SIZE", 150),
+        mock.patch("lifewright.formats.detect.PREVIEW_CHARACTERS", 100),
+        mock.patch("lifewright.formats.rle.reading._BLOCKS_FROM_CHARACTERS", 0),
+        mock.patch.object(bulk, "_RUNS_PER_BLOCK", small),
+    ):
+        read = lw.parse(text)
+        assert (read.cells(), read.bbox) == (pattern.cells(), pattern.bbox)
+        assert pattern.to_text() == read.to_text() == text
+
+
+def test_large_file_is_read_in_bulk_and_its_mistakes_still_have_a_line():
+    pattern = lw.soup(2000, 2000, seed=1, grid="infinite")
+    with mock.patch.object(bulk, "decode", side_effect=bulk.decode) as decode:
+        lines = pattern.to_text().splitlines()
+        assert lw.read(io.StringIO("\r\n".join(lines))) == pattern
+    assert decode.call_count == 1
+    for slip, message in ("k", "30000:1: expected a count"), ("C", "30000: found 'C'"):
+        with pytest.raises(lw.LifeError, match=message):
+            lw.parse("\n".join([*lines[:29_999], slip, *lines[29_999:]]))
+    with pytest.raises(lw.LifeError, match=r"30000: .* cut short"):
+        lw.parse("\n".join(lines[:30_000]))
