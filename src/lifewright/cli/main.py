@@ -15,6 +15,7 @@ from lifewright.model.errors import InputError, LifeError, LifeWarning, PathErro
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _KILLED_BY_SIGNAL = 128
+_HELP_WIDTH = 79
 
 _COMMANDS = {"run": run, "study": study, "convert": convert, "soup": soup, "classics": classics}
 
@@ -22,6 +23,12 @@ _COMMANDS = {"run": run, "study": study, "convert": convert, "soup": soup, "clas
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # To ask for the terminal's width, argparse imports shutil, which is 4% of a small job.
+        super().__init__(prog, width=_HELP_WIDTH)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -53,7 +60,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
-        prog="lifewright", description="Conway's Game of Life: exact and fast.", allow_abbrev=False
+        prog="lifewright",
+        description="Conway's Game of Life: exact and fast.",
+        formatter_class=_Formatter,
+        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"lifewright {__version__}")
     commands = parser.add_subparsers(
@@ -66,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
                 help=command.SUMMARY,
                 description=f"{command.SUMMARY.capitalize()}.",
                 epilog=command.EXAMPLES,
-                formatter_class=argparse.RawDescriptionHelpFormatter,
+                formatter_class=_Formatter,
                 allow_abbrev=False,
             )
         )

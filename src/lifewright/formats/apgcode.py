@@ -7,13 +7,11 @@ character, with the top cell as bit 0. `w`, `x` and `y` with a count stand for e
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from string import ascii_lowercase, digits
 
 from lifewright.formats.document import Document
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.markup import pieces
 from lifewright.formats.options import ReadOptions, WriteOptions
-from lifewright.model.cells import algebra
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.runs import from_points
 from lifewright.model.errors import quoted
@@ -23,7 +21,7 @@ from lifewright.model.rules.rule import LIFE
 from lifewright.model.symmetry import SYMMETRIES
 from lifewright.model.world import World
 
-_DIGITS = digits + ascii_lowercase
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP_ROWS = 5
 _SHORT_GAPS = ("", "0", "w", "x")
 _LONGEST_GAP = len(_SHORT_GAPS) + len(_DIGITS) - 1
@@ -100,6 +98,8 @@ def _gap(columns: int) -> str:
 
 def write(world: World, options: WriteOptions) -> Iterator[bytes]:
     """The shortest code, then the first in ASCII, of all phases in all the rule's orientations."""
+    from lifewright.model.cells import algebra
+
     cycle = options.cycle
     assert cycle is not None, "the caller runs the pattern, since formats do not"
     symmetries = list(filter(world.rule.has_symmetry, SYMMETRIES))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from lifewright.model.numbers import brief
+from lifewright.model.symmetry import Symmetry
 
 
 class Box(NamedTuple):
@@ -44,6 +45,11 @@ class Box(NamedTuple):
     def shifted(self, dx: int, dy: int) -> "Box":
         """The same size of box, moved."""
         return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def turned(self, symmetry: Symmetry) -> "Box":
+        """Where its cells go."""
+        first, last = symmetry.of(self.x, self.y), symmetry.of(self.right - 1, self.bottom - 1)
+        return Box(*first, 1, 1).around(Box(*last, 1, 1))
 
     def in_words(self) -> str:
         """The size as a message names it: `20x10`."""

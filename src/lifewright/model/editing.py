@@ -1,13 +1,13 @@
-"""New worlds from old: moved, turned, cropped and combined, with no cell lost unseen."""
+"""New worlds from old: moved, turned, cropped and combined, with no cell lost unseen.
+
+Most jobs do none of this, so the algebra of cells is imported only when it is needed.
+"""
 
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 from lifewright.model.box import Box
-from lifewright.model.cells import algebra
-from lifewright.model.cells.base import Cells
-from lifewright.model.cells.turning import turned_box
 from lifewright.model.errors import InputError
 from lifewright.model.grid_names import spell_grid
 from lifewright.model.numbers import brief
@@ -31,33 +31,35 @@ def shifted(world: World, dx: int, dy: int) -> World:
         )
     frame = world._replace(cells=cells).frame
     parts = (
-        algebra.cropped(cells.shifted(-x, -y), frame)
+        cropped(world._replace(cells=cells.shifted(-x, -y)), frame)
         for x in {0, grid.width}
         for y in {0, grid.height}
     )
-    return world._replace(cells=reduce(_union, parts))
-
-
-def _union(first: Cells, second: Cells) -> Cells:
-    return algebra.combined(first, second, operator.or_)
+    return world._replace(cells=reduce(partial(combined, operation=operator.or_), parts).cells)
 
 
 def turned(world: World, symmetry: Symmetry) -> World:
     """The frame turned or flipped, with its top left corner where it was."""
+    from lifewright.model.cells import algebra
+
     grid = world.grid.transposed() if symmetry.swaps else world.grid
     frame = world.frame
-    image, target = turned_box(frame, symmetry), grid.frame(frame)
+    image, target = frame.turned(symmetry), grid.frame(frame)
     cells = algebra.turned(world.cells, symmetry).shifted(target.x - image.x, target.y - image.y)
     return world._replace(cells=cells, grid=grid)
 
 
 def cropped(world: World, box: Box) -> World:
     """The cells inside a box, where they are."""
+    from lifewright.model.cells import algebra
+
     return world._replace(cells=algebra.cropped(world.cells, box))
 
 
 def combined(first: World, second: World, operation: Callable[[int, int], int]) -> World:
     """A bitwise operation on two worlds that follow the same laws, at the first's generation."""
+    from lifewright.model.cells import algebra
+
     if first.rule != second.rule:
         rules = f"{spell_rule(first.rule)} and {spell_rule(second.rule)}"
         raise InputError(f"cannot combine patterns of different rules, {rules}")

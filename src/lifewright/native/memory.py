@@ -1,7 +1,5 @@
 """Memory that Python owns and kernels address."""
 
-import ctypes
-
 PAGE = 4096
 
 
@@ -13,6 +11,8 @@ class Buffer:
     """
 
     def __init__(self, size: int, phase: int = 0) -> None:
+        import ctypes
+
         storage = bytearray(size + PAGE)
         start = ctypes.addressof(ctypes.c_char.from_buffer(storage))
         skipped = (phase - start) % PAGE

@@ -1,7 +1,6 @@
 """Hold Ctrl-C back for a moment, so that it never lands between two halves of one change."""
 
 import signal
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +8,8 @@ from contextlib import contextmanager
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Deliver a Ctrl-C that arrives inside the block once the block ends. Keep blocks short."""
+    import threading
+
     handler = signal.getsignal(signal.SIGINT)
     if not callable(handler) or threading.current_thread() is not threading.main_thread():
         yield  # Python runs signal handlers on the main thread alone.

@@ -6,7 +6,6 @@ until it has been seen. It is several times smaller than the runs that it descri
 
 import re
 from collections.abc import Iterator
-from string import ascii_uppercase
 
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.remarks import Remarks
@@ -15,7 +14,7 @@ from lifewright.model.rule_strings import WALL
 
 PIECE_BYTES = 1 << 16
 
-_STATES = ascii_uppercase[:24]  # 1 to 24. Each of p to y before one adds 24 more.
+_STATES = "ABCDEFGHIJKLMNOPQRSTUVWX"  # 1 to 24. Each of p to y before one adds 24 more.
 _OLD_LIVE_CELLS = "pqrstuvwxy"
 _WHITESPACE = b" \t\n"
 _STRAY = r"[^0-9bo.$p-yA-Y \t]"

@@ -176,5 +176,5 @@ def turned(tree: Quadtree, symmetry: Symmetry) -> Quadtree:
         rows = PackedRows(Box(0, 0, LEAF_SIDE, LEAF_SIDE), leaf_rows(tree.layers[0][node]))
         return int.from_bytes(turning.turned(rows, symmetry).data, "little")
 
-    x, y, _, _ = turning.turned_box(tree.square.box, symmetry)
+    x, y, _, _ = tree.square.box.turned(symmetry)
     return grow(Square(x, y, tree.square.level), tree.root, split, leaf_of)

@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from lifewright.model.box import Box
 from lifewright.model.cells.packed import PackedRows, join_blocks
 from lifewright.model.symmetry import FLIP_X, FLIP_Y, TRANSPOSE, Symmetry
 
@@ -12,22 +11,16 @@ REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _DIGIT_OF_BIT = [(b"0" * (1 << bit) + b"1" * (1 << bit)) * (128 >> bit) for bit in range(8)]
 
 
-def turned_box(box: Box, symmetry: Symmetry) -> Box:
-    """Where the cells of a box go."""
-    first, last = symmetry.of(box.x, box.y), symmetry.of(box.right - 1, box.bottom - 1)
-    return Box(*first, 1, 1).around(Box(*last, 1, 1))
-
-
 def turned(rows: PackedRows, symmetry: Symmetry) -> PackedRows:
     """Each cell moved to `symmetry.of(x, y)`."""
     if symmetry.swaps:
         rows = _transposed(rows)
     if symmetry.negates_x:
         # The spare bits come to the front of each row, so the frame grows to take them in.
-        frame = turned_box(rows.frame._replace(width=8 * rows.stride), FLIP_X)
+        frame = rows.frame._replace(width=8 * rows.stride).turned(FLIP_X)
         rows = PackedRows(frame, _rows_reversed(rows)[::-1].translate(REVERSED_BITS))
     if symmetry.negates_y:
-        rows = PackedRows(turned_box(rows.frame, FLIP_Y), _rows_reversed(rows))
+        rows = PackedRows(rows.frame.turned(FLIP_Y), _rows_reversed(rows))
     return rows
 
 
@@ -39,5 +32,5 @@ def _rows_reversed(rows: PackedRows) -> bytes:
 def _transposed(rows: PackedRows) -> PackedRows:
     strips = (rows.data[byte :: rows.stride][::-1] for byte in range(rows.stride))
     columns = (int(strip.translate(digits), 2) for strip in strips for digits in _DIGIT_OF_BIT)
-    frame = turned_box(rows.frame, TRANSPOSE)
+    frame = rows.frame.turned(TRANSPOSE)
     return PackedRows.from_rows(frame, islice(columns, frame.height))
