@@ -9,7 +9,9 @@ from lifewright.cli.progress import ProgressBar
 from lifewright.formats import catalog
 from lifewright.formats.document import Document
 from lifewright.model.errors import InputError
+from lifewright.model.grid import PLANE
 from lifewright.model.numbers import digits
+from lifewright.model.rules.rule import LIFE
 from lifewright.pattern import Pattern
 from lifewright.universe import Universe
 from lifewright.writing import blocks_of
@@ -58,8 +60,10 @@ def execute(arguments: argparse.Namespace) -> bool:
     options = flags.write_options(
         arguments, job.limits, format, output if writes_cells else None, own_format
     )
-    # Whoever runs a board under another rule has just named it, and expects a plain board back.
-    options = options._replace(warns=not {own_format, format} <= set(catalog.TASK_FORMATS))
+    # Whoever names a rule or a grid and asks for a plain board knows that it holds neither.
+    own_laws = content.world.rule, content.world.grid
+    brings_laws = catalog.FORMATS[own_format].has_rule and own_laws != (LIFE, PLANE)
+    options = options._replace(warns=brings_laws or format not in catalog.TASK_FORMATS)
     generations = content.steps if job.generations is None else job.generations
     universe = job.universe(content.world, content.written)
     del content, source  # Once the engine has loaded the cells, a large board is not held twice.
