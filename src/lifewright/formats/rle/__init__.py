@@ -1,6 +1,6 @@
 """RLE, the community's usual format: `x = 3, y = 3, rule = B3/S23` and then `bo$2bo$3o!`.
 
-`reading` finds the pattern among comments and prose, `body` checks its letters and reduces them to
-`b`, `o` and `$`, and `decoding` turns those into cells. `writing` goes the other way. Large
-patterns take both roads through compiled code, in `bulk` and `kernel`.
+In `reading`, `preamble` finds the pattern among comments and prose, `body` checks its letters and
+reduces them to `b`, `o` and `$`, and `decoding` turns those into cells. `writing` goes the other
+way. Large patterns take both roads through compiled code, in `bulk` and `kernel`.
 """

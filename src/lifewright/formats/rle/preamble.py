@@ -1,0 +1,167 @@
+"""What comes before an RLE's cells: prose, comments and a header, each of them optional."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from lifewright.formats import markup
+from lifewright.formats.lines import Line, Lines
+from lifewright.formats.remarks import Remarks
+from lifewright.formats.rle import syntax
+from lifewright.formats.titles import is_mostly
+from lifewright.model.box import Box
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.rule_strings import RuleString
+
+# The most words in a rule's name, as in `Life without Death`.
+_RULE_WORDS = 4
+
+
+class Piece(NamedTuple):
+    """Stripped text on a line, and where it starts."""
+
+    number: int
+    text: str
+    indent: int = 0
+    follows_tag: bool = False
+
+    @property
+    def line(self) -> Line:
+        return Line(self.number, self.text)
+
+
+def pieces_of(lines: Lines) -> Iterator[Piece]:
+    """Every line, parted where it has a tag."""
+    for number, text in lines.with_blanks():
+        for index, piece in enumerate(markup.pieces(text)):
+            stripped = piece.strip()
+            yield Piece(number, stripped, max(0, text.find(stripped)), index > 0)
+
+
+class Preamble:
+    """The header's size and the position, once read. The rule and the notes go to `remarks`."""
+
+    def __init__(self, lines: Lines, remarks: Remarks) -> None:
+        self._lines, self._remarks = lines, remarks
+        self.size: tuple[int, int] | None = None
+        self.position: tuple[int, int] | None = None
+        self.header_number = 1
+        self.is_in_prose = False
+
+    def read(self, pieces: Iterator[Piece]) -> list[Piece]:
+        """Read up to the body, and return as much of it as had to be looked at."""
+        before: list[Piece] = []
+        for piece in pieces:
+            if header := syntax.header_in(piece.text):
+                self._read_comments([*before, piece._replace(text="")], header.has_rule)
+                return self._read_header(piece, header)
+            before.append(piece)
+            self._lines.check_length(self._lines.characters_read, "an RLE this long")
+            # Prose above a header may look like cells. Only a long body is taken on trust.
+            if len(before) > 100 and syntax.starts_body(piece.text):
+                break
+        start = self._start_of_body(before)
+        self._read_comments([*before[:start], before[start]._replace(text="")], has_rule=False)
+        return before[start:]
+
+    def _start_of_body(self, pieces: list[Piece]) -> int:
+        texts = [piece.text for piece in pieces]
+        sure = (index for index, text in enumerate(texts) if syntax.starts_body(text))
+        likely = (index for index, text in enumerate(texts) if text and syntax.is_body_line(text))
+        start = next(chain(sure, likely), None)
+        if start is None:
+            cause = "found no RLE: no 'x = ..., y = ...' line, and no cells such as 'bo$2bo$3o!'"
+            raise self._lines.error(pieces[-1].number if pieces else 1, cause)
+        for index in reversed(range(start)):
+            if pieces[index + 1].follows_tag or syntax.resembles_header(texts[index]):
+                break
+            if texts[index] and not texts[index].startswith("#"):
+                if not syntax.is_body_line(texts[index]) and not _is_damaged_body(texts[index]):
+                    break
+                start = index
+        for number, text, _, _ in pieces[:start]:
+            if not text.startswith("#") and syntax.resembles_header(text):
+                cause = (
+                    f"expected a header such as 'x = 3, y = 3, rule = B3/S23', found {quoted(text)}"
+                )
+                raise self._lines.error(number, cause)
+        return start
+
+    def _read_comments(self, pieces: list[Piece], has_rule: bool) -> None:
+        tags = [index for index, piece in enumerate(pieces) if piece.follows_tag]
+        self.is_in_prose = bool(tags)
+        is_first = True
+        for piece in pieces[tags[-1] if tags else 0 :]:
+            if piece.text.upper().startswith("#CXRLE"):
+                self._read_extension(piece.line, is_first)
+            elif piece.text.startswith("#"):
+                is_first = False
+                self.read_comment(piece.line, has_rule)
+            elif piece.text:
+                self.is_in_prose = True
+
+    def read_comment(self, line: Line, has_rule: bool) -> None:
+        """Read a `#` line. `#r` gives the rule, unless the header has one."""
+        if re.fullmatch(r"#[RrPp]\s+[-+]?\d+\s+[-+]?\d+", line.text):
+            return  # A position from before Golly, which ignores it.
+        if not re.match(r"#r\s|#R\s+\S+$", line.text):
+            self._remarks.add_lettered(line.text)
+        elif not has_rule:
+            self._remarks.set_rule(line.number, line.text[2:].strip())
+
+    def _read_extension(self, line: Line, is_first: bool) -> None:
+        if not is_first:
+            self._lines.warn(line.number, "ignored, as in Golly: #CXRLE must be the first comment")
+            return
+        fields = re.sub(r"\s*([=,])\s*", r"\1", line.text).split()[1:]
+        for key, _, value in (field.partition("=") for field in fields):
+            if key.lower() == "pos":
+                x, _, y = value.partition(",")
+                what = "a position such as Pos=-5,2"
+                self.position = (
+                    self._remarks.integer(line, x, what),
+                    self._remarks.integer(line, y, what),
+                )
+            elif key.lower() == "gen":
+                digits, what = value.replace(",", ""), "a generation such as Gen=70"
+                self._remarks.generation = self._remarks.integer(line, digits, what, least=0)
+
+    def _read_header(self, piece: Piece, header: syntax.Header) -> list[Piece]:
+        self.header_number = piece.number
+        width, height = (self._remarks.integer(piece.line, side, "a size") for side in header[:2])
+        self.size, cells = (width, height), header.rest
+        if header.has_rule:
+            rule, cells = _rule_and_cells(header.rest)
+            self._remarks.set_rule(piece.number, rule)
+        indent = piece.indent + len(piece.text) - len(cells)
+        return [Piece(piece.number, cells, indent)] if cells else []
+
+    def corner(self) -> tuple[int, int]:
+        """Where the written rectangle starts, in Golly's coordinates."""
+        grid = self._remarks.grid
+        if self.position or not self.size or not (grid.width or grid.height):
+            return self.position or (0, 0)
+        width, height = self.size
+        if width <= 0 or height <= 0 or not grid.holds(Box(0, 0, width, height)):
+            width, height = grid.width, grid.height
+        return -(width // 2), -(height // 2)
+
+
+def _is_damaged_body(text: str) -> bool:
+    """Whether a line above sure cells is too like them to be passed over as prose."""
+    return bool(re.search(r"[0-9$]", text)) and is_mostly("0123456789boBO$", text)
+
+
+def _rule_and_cells(text: str) -> tuple[str, str]:
+    """Part a rule from cells that follow it on a line whose line ends have been lost."""
+    if "$" not in text and "!" not in text:
+        return text.rstrip(" \t,;"), ""
+    ends = [word.end() for word in re.finditer(r"[^\s]+", text[:400])][:_RULE_WORDS]
+    for end in reversed(ends):
+        try:
+            RuleString.parse(text[:end])
+        except InputError:
+            continue
+        return text[:end], text[end:].lstrip()
+    return text[: ends[0]], text[ends[0] :].lstrip()
