@@ -142,7 +142,7 @@ def test_classics_are_listed_with_their_credit(cli):
         (["run", "examples/study.in", "--grid", "infinite"], "needs a finite grid"),
         (["run", "gosper-gun", "--grid", "torus:20x20"], "too small for a 36x9 pattern"),
         (["run", "glider", "--grid", "klein:9x9", "--engine", "dense"], "cannot run"),
-        (["run", REPLICATOR, "--from", "life106"], "expected a position"),
+        (["run", REPLICATOR, "--from", "life106"], "found only text, and no pattern"),
         (["study", "glider"], "glider: cannot read"),
     ],
 )

@@ -134,6 +134,11 @@ def test_any_way_of_saving_gives_the_same_cells(format, form):
         "#Life 1.05\n#R 23/36\n#N\n#P 0 2\n***\n#P\n.*\n\n..*\n#P 1 2\n*",
         "#Life 1.06\n#D a note\n 2 2\n1\t0\n2, 1\n+0 2\n1 2\n2 2",
         "[M2]\n#R B3/S23\n1 0 0 0 1\n1 0 0 1 1\n1 1 0 1 0\n2 0 0 1 0\n2 2 3 0 0\n3 0 4 0 5",
+        "!`foo`\n![/code]\n.O\n..O\nOOO",
+        "!c\n.O\n..O\n!Name: late\nOOO",
+        "# Glider\n```\n.O.\n..O\nOOO\n```\n",
+        "## Glider\n```\n#P 0 0\n.*\n..*\n***\n```\nBye",
+        "P1\n" + "# Life 1.05  \n" * 40 + "3 3\n010001111",
         "xq4_456",
         "GLIDER",
         "P1\n# plain\n3 3\n0 1 0\n001 1\n11",
@@ -207,11 +212,19 @@ def test_a_format_that_cannot_hold_the_laws_says_so(tmp_path, format, options, l
         lw.parse("glider", **options).write(tmp_path / "file", format)
 
 
+def test_plaintext_keeps_notes_in_any_order_and_stops_at_a_second_pattern():
+    with pytest.warns(lw.LifeWarning, match="5: ignored: only the first pattern"):
+        pattern = lw.parse("!Author: Bob\n!note\n!Name: Row\nOOO\n!Name: Dot\nO")
+    assert (pattern.population, pattern._world.notes) == (3, ("Row", "Bob", ("note",)))
+
+
 def test_live_background_survives_only_with_its_generation():
     lit = lw.parse("o!", rule="B0/S").advance(1)
     assert lw.parse(lit.to_text("rle")) == lw.parse(lit.to_text("mc")) == lit
     with pytest.warns(lw.LifeWarning, match="odd generation"):
         assert lw.parse(lit.to_text("life106")) != lit
+    with pytest.warns(lw.LifeWarning, match="holes .* become the grid's live cells"):
+        assert lw.parse(lit.to_text(), grid="box").population == 9
 
 
 def doubling_tree(levels):
@@ -270,12 +283,13 @@ INK = np.where(BOARD, 0, 255).astype(np.uint8)
         picture(np.where(BOARD, 150, 220).astype(np.uint8)),
         picture(np.where(BOARD, 9000, 60_000).astype(np.uint16)),
         picture(np.dstack([0 * BOARD, 255 * BOARD])),
+        picture(np.dstack([255 * BOARD, 255 * BOARD])),
         picture(INK, "1", format="PPM"),
         b"P4 11#wide\n5\n" + (np.packbits(BOARD, axis=1) | [0, 0x1F]).astype(np.uint8).tobytes(),
         *(saved(BOARD.astype(kind)) for kind in (bool, ">i4", float)),
         saved(np.asfortranarray(BOARD)),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_pictures_and_arrays_of_other_programs(data):
     assert (lw.read(io.BytesIO(gzip.compress(data))).to_numpy() == BOARD).all()

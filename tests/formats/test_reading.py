@@ -63,6 +63,10 @@ def test_any_way_of_saving_gives_the_same_cells(format, form, read_size):
         "010\n110",
         "0\t1 0\n1, 1 0",
         "Box\n.X.\nXX.",
+        *(
+            f"{title}\n.X.\nXX."
+            for title in ("X=3 Y=2", "LAB 3B!", "BOARD $1", "@rules apply", "# Life 1.06")
+        ),
         "100 steps later\n0 1 0\n1 1 0",
         "# TODO?\n# X\n// XXX\n# a.txt ........\n[Test]\n.X.\nXX.",
         "[1] Blinker\n(2) Test\nsize = [2, 3]\n0 1 0\n1 1 0",
@@ -143,6 +147,8 @@ def test_other_cell_characters(text, alive, dead):
         (".X.Q.\n.....", "1:4: expected '.' or 'X', found 'Q'"),
         (".QQ.\n....", "1:2: expected '.' or 'X'"),
         ("2 3 1\nOOO\n...", "2:1: .*--alive"),
+        ("2 3 1\n...\nX$X", "3:2: expected '.' or 'X', found '.'"),
+        ("0 1\n1 1\n$", "3:1: expected 0 or 1"),
         (".X.\n.O.", "2:2: .*--alive"),
         ("##.\n...", "1:1: .*--alive"),
         ("2 3 1\n010\n110", "2:1: .*--alive"),
@@ -229,9 +235,10 @@ def test_title_that_looks_like_a_header_gets_a_warning():
         assert lw.parse("Input: 2 3 4\n.X.\nXX.").to_numpy().tolist() == CELLS
 
 
-def test_text_after_a_studys_terminator_is_ignored_with_a_warning():
+@pytest.mark.parametrize("text", ["Jo, group B", "$", "END $", "x = 3, y = 3"])
+def test_text_after_a_studys_terminator_is_ignored_with_a_warning(text):
     with pytest.warns(lw.LifeWarning, match="<text>:8: ignored"):
-        assert lw.parse(CLEAN["study"] + "Jo, group B").to_numpy().tolist() == CELLS
+        assert lw.parse(CLEAN["study"] + text).to_numpy().tolist() == CELLS
 
 
 @settings(max_examples=1500)

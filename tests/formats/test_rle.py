@@ -54,6 +54,16 @@ def compiled(is_on):
         "> > " + HEADER + "> > bo$2bo$\n> > 3o!",
         HEADER + "bo$2bo$3o\n\nThat is all of it!",
         HEADER.replace(" ", "\u00a0") + "\u200bbo$2bo$3o!",
+        *(
+            f"{prose}\nbo$2bo$3o!"
+            for prose in ("p46", "2024\n", "...\n", "1.", "EDIT", "p30:", "@rulemaker")
+        ),
+        *(HEADER + f"bo$2bo$3o\n\n{prose}\n" for prose in ("Bob", "sorry")),
+        *(f"x = 3, y = 3, rule = B3/S23{more}\nbo$2bo$3o!" for more in (" #c", ", skip = 2", ":")),
+        "Bo$2bo$3o!",
+        "#R Richard\nx = 3, y = 3\nbo$2bo$3o!",
+        "Use x = 5, y = 6, rule = whatever\n" + HEADER + "bo$2bo$3o\n![/code]",
+        "<code>x = 3, y = 3, rule = Life<br>bo$2bo$<br>3o!</code>",
         "#C a long story\n" * 9000 + HEADER + "bo$2bo$3o!",
     ],
     ids=lambda text: text[-60:],
@@ -80,6 +90,10 @@ def test_ordinary_mess_gives_the_clean_result(text):
         ("x = 1, y = 1, rule = LifeSuper\npB!", "2: found 'p', .* states up to 25"),
         (HEADER + "bo$\n0bo$3o!", "3: a count cannot be 0"),
         ("#C\nx = 3, y = , rule = B36/S23\nbo$2bo$3o!", "2: expected a header"),
+        ("rule = B36/S23\nx = 3, y = 3\nbo$2bo$3o!", "1: expected a header"),
+        ("x: 3, y: 3, rule: B36/S23\nbo$2bo$3o!", "1: expected a header"),
+        ("B36/S23\nbo$2bo$3o!", "1: expected a header"),
+        ("2024\nbo$2bo$3o!", "1: '2024' may be a title or part of a count"),
         ("rule = B36/S23\nbo$2bo$3o!", "1: expected a header"),
         ("#N Ant\nx = 1, y = 1, rule = Langtons-Ant\nA!", "2: rule 'Langtons-Ant' is a rule table"),
         ("x = 1, y = 1, rule =\no!", "1: expected a rule"),
@@ -105,6 +119,8 @@ def test_mistake_is_named_with_its_line(text, message, is_compiled):
         ("x = 3, y = 3, rule = B3/S23History\nFA$2.A$3A!", "its walls .* may evolve differently"),
         ("x = 3, y = 3, rule = lifesuper\nXG$2JW$pA2O!", "LifeSuper is read"),
         (HEADER + "bo$2bo$3o!\n" + HEADER + "o!", "3: ignored: only the first pattern"),
+        ("3o$o!\nNow the other:\n" + HEADER + "bo$2bo$3o!", "1: ignored: a pattern with a header"),
+        (HEADER + "bq$2bo$3o!", "2: 'q' is read as alive"),
         (HEADER + "bo$2bo$3 o!", "2: '3 o' is read without its space"),
         ("#N late\n#CXRLE Pos=5,5\n" + HEADER + "bo$2bo$3o!", "2: ignored, as in Golly"),
     ],
@@ -113,6 +129,35 @@ def test_what_is_left_out_gets_one_warning(text, warning):
     with pytest.warns(lw.LifeWarning, match=warning) as warnings:
         assert lw.parse(text) == lw.Pattern.from_cells(GLIDER)
     assert len(warnings) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = 3, y = 3\n#r 23/36\n3o!",
+        "#r23/36\nx = 3, y = 3\n3o!",
+        "x = 3, y = 3,\nrule = B36/S23\n3o!",
+        "#Life 1.05\n#RB36/S23\n***",
+        "#R 23/36\n***",
+        "[M2]\n#RB36/S23\n$$$$$$$***$\n4 0 1 0 0",
+    ],
+)
+def test_rule_is_found_wherever_it_stands(text):
+    assert lw.parse(text) == lw.parse("3o!", rule="HighLife")
+
+
+def test_last_row_that_may_be_cut_gets_a_warning_unless_its_line_ends():
+    with pytest.warns(lw.LifeWarning, match="2: there is no '!'"):
+        assert lw.parse(HEADER + "bo$2bo$o") == lw.parse(HEADER + "bo$2bo$o\n")
+
+
+def test_indented_comments_may_hold_tags():
+    pattern = lw.parse("> #CXRLE Pos=5,5 Gen=3\n>  #N Row\n> #C see `this`\n> x = 3, y = 1\n> 3o!")
+    assert (pattern.bbox, pattern.generation, pattern.name) == ((5, 5, 3, 1), 3, "Row")
+
+
+def test_windows_quotes_in_a_comment_stay_quotes():
+    assert lw.read(io.BytesIO(b"#N Kok\x92s\n3o!")).name == "Kok\u2019s"
 
 
 def test_notes_are_kept_and_prose_is_not():

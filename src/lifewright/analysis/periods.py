@@ -8,7 +8,7 @@ from lifewright.model.cells.packed import PackedRows
 from lifewright.model.cycle import Cycle
 from lifewright.model.errors import InputError
 from lifewright.model.grid import PLANE
-from lifewright.model.numbers import brief, counted
+from lifewright.model.numbers import counted
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 
@@ -34,9 +34,7 @@ def cycle_of(world: World, limits: Limits) -> Cycle:
         if not later.cells.population:
             raise _not_periodic(f"dies out after {counted(age, 'generation')}")
         if later_shape == landmark:
-            raise _not_periodic(
-                f"only turns periodic later; try it after {brief(landmark_age)} steps"
-            )
+            raise _not_periodic(f"only turns periodic later; run it with -g {landmark_age}")
         if age >= 2 * landmark_age:
             landmark, landmark_age = later_shape, age
         is_packed = isinstance(later.cells, PackedRows)

@@ -9,7 +9,13 @@ from lifewright.formats.document import Document
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.markup import pattern_lines
 from lifewright.formats.options import ReadOptions, WriteOptions
-from lifewright.formats.remarks import Remarks, encoded, in_gollys_coordinates, labelled_lines
+from lifewright.formats.remarks import (
+    Remarks,
+    encoded,
+    in_gollys_coordinates,
+    is_rule,
+    labelled_lines,
+)
 from lifewright.model.box import Box
 from lifewright.model.cells.base import Run
 from lifewright.model.cells.runs import from_runs
@@ -20,7 +26,7 @@ from lifewright.model.rule_strings import spell_rule_string
 from lifewright.model.rules.rule import LIFE
 from lifewright.model.world import World
 
-SIGNATURE = r"#\s*Life\s*1\.0"
+SIGNATURE = r"#Life\s*1\.0"
 # Other programs read no longer rows.
 _BLOCK_SIDE = 80
 # A run in a list, and its share of the cells that are made from the list.
@@ -61,7 +67,9 @@ def read_remark(remarks: Remarks, line: Line) -> None:
     letter, text = line.text[1:2].upper(), line.text[2:]
     if letter == "N" and not text[:1].strip():
         remarks.set_rule(line.number, "B3/S23")
-    elif letter == "R" and not text[:1].isalpha():
+        if text:
+            remarks.add_comment(text)
+    elif letter == "R" and (not text[:1].isalpha() or is_rule(text)):
         remarks.set_rule(line.number, text.strip())
     elif not re.match(SIGNATURE, line.text, re.IGNORECASE):
         remarks.add_labelled(text if letter in "DC" and not text[:1].strip() else line.text[1:])

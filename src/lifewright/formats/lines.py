@@ -38,6 +38,7 @@ class Lines:
         self.last_number = 0  # Of the last line that was handed out.
         self.last_text = ""
         self.characters_read = 0
+        self.has_last_line_end = True  # Known once the last line has been read.
         self._blocks, self._limits, self._padding = blocks, limits, padding
         self._text, self._position, self._lines_passed = "", 0, 0
         self._ahead: deque[Line] = deque()
@@ -130,5 +131,6 @@ class Lines:
             self.check_length(length, "a line this long")
         else:
             parts.append("\n" if length else "")
+            self.has_last_line_end = self.has_last_line_end and not length
         self._text, self._position = "".join(parts), 0
         return self._text.find("\n", length) if self._text else None

@@ -12,7 +12,13 @@ from lifewright.formats.document import Document
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.markup import pattern_lines
 from lifewright.formats.options import ReadOptions, WriteOptions
-from lifewright.formats.remarks import Remarks, encoded, in_gollys_coordinates, lettered_lines
+from lifewright.formats.remarks import (
+    Remarks,
+    encoded,
+    in_gollys_coordinates,
+    is_rule,
+    lettered_lines,
+)
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.quadtree import (
     LEAF_LEVEL,
@@ -49,7 +55,7 @@ def read(lines: Lines, options: ReadOptions) -> Document:
     nodes = _Nodes(lines, remarks)
     for number, text in pattern_lines(lines, r"\[M2\]"):
         line = Line(number, text.strip())
-        if re.match(r"(?i)#R\s", line.text):
+        if line.text[:2].upper() == "#R" and (line.text[2:3].isspace() or is_rule(line.text[2:])):
             remarks.set_rule(number, line.text[2:].strip())
         elif re.match(r"(?i)#G\s", line.text):
             count = line.text[2:].strip().replace(",", "")

@@ -7,7 +7,7 @@ from lifewright.formats.document import Document
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.markup import pattern_lines
 from lifewright.formats.options import ReadOptions, WriteOptions
-from lifewright.formats.remarks import Remarks, encoded, labelled_lines
+from lifewright.formats.remarks import SECOND_PATTERN, Remarks, encoded, labelled_lines
 from lifewright.formats.rows_out import RowStyle, render
 from lifewright.model.box import Box
 from lifewright.model.cells.base import Cells
@@ -23,11 +23,18 @@ def read(lines: Lines, options: ReadOptions) -> Document:
     """Read rows of any length."""
     remarks = Remarks(lines, options.overrides)
     rows: list[Line] = []
-    for line in pattern_lines(lines, "!Name:"):
+    for line in pattern_lines(lines, "!"):
         text = line.text.strip()
+        if (
+            text.lower().startswith("!name:")
+            and remarks.notes.name
+            and any(row.text for row in rows)
+        ):
+            lines.warn(line.number, SECOND_PATTERN)
+            break
         if text.startswith("!"):
             remarks.add_labelled(text[1:])
-        elif rows or not re.match(r"#\s*[^\W_]|#$", text):
+        elif rows or not re.match(r"#+\s*[^\W_]|#$", text):
             rows.append(line)
             lines.check_length(lines.characters_read, "a pattern this long", bytes_each=2)
     while rows and not rows[-1].text:

@@ -54,8 +54,12 @@ def _black_and_white(image: Image.Image, name: str) -> Image.Image:
         brightest = image.getextrema()[1]
         assert isinstance(brightest, int | float)
         image = image.point(lambda shade: shade / 257) if brightest > 255 else image
-    paper = Image.new("RGBA", image.size, "white")
-    grey = Image.alpha_composite(paper, image.convert("RGBA")).convert("L")
+    picture = image.convert("RGBA")
+    colours = picture.getcolors(2) or []
+    if sorted(colour[3] for _, colour in colours if isinstance(colour, tuple)) == [0, 255]:
+        # One colour on a transparent ground is the drawing, however light it is.
+        return picture.getchannel("A").point(lambda opacity: 255 - opacity, "1")
+    grey = Image.alpha_composite(Image.new("RGBA", image.size, "white"), picture).convert("L")
     shades = [shade for shade, count in enumerate(grey.histogram()) if count]
     if len(shades) > 2:
         message = f"{name}: has {len(shades)} shades; those darker than mid-grey are taken as alive"

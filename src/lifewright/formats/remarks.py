@@ -15,6 +15,8 @@ from lifewright.model.rules.notation import spell_rule
 from lifewright.model.rules.rule import LIFE
 from lifewright.model.world import Notes, World
 
+SECOND_PATTERN = "ignored: only the first pattern in a file is read"
+
 
 class Remarks:
     """A name, an author, comments, a rule with its grid, and a generation."""
@@ -103,6 +105,15 @@ class Remarks:
             self._lines.warn(self._rule_line, note)
         cells = cells.shifted(*self.grid.centre)
         return World(cells, self._own.rule, self.grid, self.generation, self.notes)
+
+
+def is_rule(text: str) -> bool:
+    """Whether text is a rule string that can be run."""
+    try:
+        RuleString.parse(text)
+    except InputError:
+        return False
+    return True
 
 
 def in_gollys_coordinates(world: World) -> Cells:

@@ -10,12 +10,16 @@ from lifewright.formats.titles import cell_characters, is_comment, is_mostly, is
 
 _MOST_CHARACTERS = 1 << 24
 
-_SIGNATURES = {"[m2]": "mc", "#life1.05": "life105", "#life1.06": "life106"}
-_REFUSED = {
-    "#mcell": "this is an MCell file, which is not read; save it as RLE in Golly or MCell",
-    "@rule": "this is one of Golly's rule tables, and not a pattern",
+_SIGNATURES = {
+    r"(?i)\[M2\]": "mc",
+    r"(?i)#Life\s*1\.05": "life105",
+    r"(?i)#Life\s*1\.06": "life106",
 }
-_PLAIN_PBM = r"\s*P1\s+(?:#.*\s+)*\d+\s+(?:#.*\s+)*\d+\s"
+_REFUSED = {
+    "#MCell": "this is an MCell file, which is not read; save it as RLE in Golly or MCell",
+    "@RULE ": "this is one of Golly's rule tables, and not a pattern",
+}
+_PLAIN_PBM = r"\s*P1(?:\s|#.*+)++\d+(?:\s|#.*+)++\d+\s"
 
 
 def pattern_format(lines: Lines, symbols: Symbols, characters: int) -> str | None:
@@ -28,9 +32,8 @@ def pattern_format(lines: Lines, symbols: Symbols, characters: int) -> str | Non
             for piece in markup.pieces(line)
             if piece
         ]
-        for number, text in texts:
-            if format := _by_signature(lines, number, text):
-                return format
+        if format := _by_signature(lines, texts):
+            return format
         is_all = len(sample) < characters or characters >= _MOST_CHARACTERS
         if is_all or not all(_tells_nothing(text) for _, text in texts):
             break
@@ -40,16 +43,22 @@ def pattern_format(lines: Lines, symbols: Symbols, characters: int) -> str | Non
     return _by_shape([text for _, text in texts], symbols) if texts else None
 
 
-def _by_signature(lines: Lines, number: int, text: str) -> str | None:
-    if text.startswith(("#", "[", "@")):
-        start = "".join(text[:20].split()).lower()
+def _by_signature(lines: Lines, texts: list[tuple[int, str]]) -> str | None:
+    content = [text for _, text in texts if not text.startswith("#")]
+    for number, text in texts:
         for signature, cause in _REFUSED.items():
-            if start.startswith(signature):
+            if text.startswith(signature):
                 raise lines.error(number, cause)
-        for signature, format in _SIGNATURES.items():
-            if start.startswith(signature):
-                return format
-    return "rle" if syntax.header_in(text) else None
+        if text.startswith(("#L", "#l", "[")):
+            for signature, format in _SIGNATURES.items():
+                if re.match(signature, text):
+                    return format
+        if header := syntax.header_in(text):
+            # `X=3 Y=3` with no cells of RLE below it is a title, or a note after a study.
+            below = "".join(content[content.index(text) + 1 :][:3]) + header.rest
+            if header.has_rule or len(content) == 1 or re.search("(?i)[abo$!]", below):
+                return "rle"
+    return None
 
 
 def _tells_nothing(text: str) -> bool:
@@ -80,4 +89,4 @@ def _by_shape(texts: list[str], symbols: Symbols) -> str | None:
     is_drawing = is_mostly(".Oo*", rows.partition("\n")[0]) and re.search("[Oo*]", rows)
     if not is_drawing or re.search(r"(?m)[Xx\[{]|^[\"0-9]", rows):
         return None
-    return "life105" if any(re.match(r"#P\b", text) for text in texts) else "cells"
+    return "life105" if any(re.match(r"#[PR]\b", text) for text in texts) else "cells"

@@ -35,7 +35,12 @@ LATIN_1_FALLBACK = "lifewright-latin-1"
 
 def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("latin-1"), error.end
+    # Windows puts quotes and dashes where Latin-1 has control characters, and leaves five gaps.
+    text = (
+        bytes([byte]).decode("cp1252", "ignore") or chr(byte)
+        for byte in error.object[error.start : error.end]
+    )
+    return "".join(text), error.end
 
 
 # Bytes that are not UTF-8 are nearly always a title saved in an old code page.

@@ -104,8 +104,8 @@ def _fault(grid: Grid) -> str | None:
 
 
 def _reduced(seam: Seam, length: int) -> Seam:
-    if seam.twisted:  # Golly counts any shift of a twisted edge as 1, and none if the edge is odd.
-        return Seam(True, int(seam.shift != 0 and length % 2 == 0))
+    if seam.twisted:  # Golly counts what is left of a shift as 1, and as none on an odd edge.
+        return Seam(True, int(seam.shift % length != 0 and length % 2 == 0))
     return Seam(False, seam.shift and abs(seam.shift) % length * (1 if seam.shift > 0 else -1))
 
 

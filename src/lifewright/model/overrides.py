@@ -1,7 +1,9 @@
 """A user's choice of rule and grid, and where a pattern goes in a grid that is new to it."""
 
+import warnings
+
 from lifewright.model.box import Box
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, LifeWarning, quoted
 from lifewright.model.grid import BOX, PLANE, Grid
 from lifewright.model.grid_names import parse_grid, spell_grid
 from lifewright.model.rule_strings import RuleString
@@ -58,6 +60,9 @@ class Overrides:
         box = own if keeps_frame else world.cells.bbox or Box(0, 0, 1, 1)
         if not _fits(box, grid):
             raise InputError(f"a {grid.in_words()} is too small for a {box.in_words()} pattern")
+        if world.is_lit and grid.is_finite:
+            message = "the holes in this generation's live background become the grid's live cells"
+            warnings.warn(message, LifeWarning, stacklevel=1)
         dx = grid.width and grid.centre[0] - box.width // 2 - box.x
         dy = grid.height and grid.centre[1] - box.height // 2 - box.y
         return world._replace(cells=world.cells.shifted(dx, dy), grid=grid)

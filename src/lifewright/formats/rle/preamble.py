@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from lifewright.formats import markup
 from lifewright.formats.lines import Line, Lines
-from lifewright.formats.remarks import Remarks
+from lifewright.formats.remarks import Remarks, is_rule
 from lifewright.formats.rle import syntax
-from lifewright.formats.titles import is_mostly
 from lifewright.model.box import Box
-from lifewright.model.errors import InputError, quoted
-from lifewright.model.rule_strings import RuleString
+from lifewright.model.errors import quoted
 
 # The most words in a rule's name, as in `Life without Death`.
 _RULE_WORDS = 4
@@ -30,11 +28,15 @@ class Piece(NamedTuple):
     def line(self) -> Line:
         return Line(self.number, self.text)
 
+    def ending(self, text: str) -> "Piece":
+        """The last part of this piece."""
+        return Piece(self.number, text, self.indent + len(self.text) - len(text))
+
 
 def pieces_of(lines: Lines) -> Iterator[Piece]:
     """Every line, parted where it has a tag."""
     for number, text in lines.with_blanks():
-        for index, piece in enumerate(markup.pieces(text)):
+        for index, piece in enumerate(markup.pieces(text, comment_marks=("#",))):
             stripped = piece.strip()
             yield Piece(number, stripped, max(0, text.find(stripped)), index > 0)
 
@@ -47,14 +49,15 @@ class Preamble:
         self.size: tuple[int, int] | None = None
         self.position: tuple[int, int] | None = None
         self.header_number = 1
-        self.is_in_prose = False
+        self.is_in_prose = self.has_rule = False
 
     def read(self, pieces: Iterator[Piece]) -> list[Piece]:
         """Read up to the body, and return as much of it as had to be looked at."""
         before: list[Piece] = []
         for piece in pieces:
             if header := syntax.header_in(piece.text):
-                self._read_comments([*before, piece._replace(text="")], header.has_rule)
+                self.has_rule = header.has_rule
+                self._read_comments([*before, piece._replace(text="")])
                 return self._read_header(piece, header)
             before.append(piece)
             self._lines.check_length(self._lines.characters_read, "an RLE this long")
@@ -62,7 +65,7 @@ class Preamble:
             if len(before) > 100 and syntax.starts_body(piece.text):
                 break
         start = self._start_of_body(before)
-        self._read_comments([*before[:start], before[start]._replace(text="")], has_rule=False)
+        self._read_comments([*before[:start], before[start]._replace(text="")])
         return before[start:]
 
     def _start_of_body(self, pieces: list[Piece]) -> int:
@@ -74,21 +77,19 @@ class Preamble:
             cause = "found no RLE: no 'x = ..., y = ...' line, and no cells such as 'bo$2bo$3o!'"
             raise self._lines.error(pieces[-1].number if pieces else 1, cause)
         for index in reversed(range(start)):
-            if pieces[index + 1].follows_tag or syntax.resembles_header(texts[index]):
+            text, is_adjacent = texts[index], index + 1 == start
+            if pieces[index + 1].follows_tag:
                 break
-            if texts[index] and not texts[index].startswith("#"):
-                if not syntax.is_body_line(texts[index]) and not _is_damaged_body(texts[index]):
+            if text.isdigit() and is_adjacent:
+                cause = f"{quoted(text)} may be a title or part of a count; add a header or a #"
+                raise self._lines.error(pieces[index].number, cause)
+            if text and not text.startswith("#"):
+                if not syntax.leads_into_body(text, is_adjacent):
                     break
                 start = index
-        for number, text, _, _ in pieces[:start]:
-            if not text.startswith("#") and syntax.resembles_header(text):
-                cause = (
-                    f"expected a header such as 'x = 3, y = 3, rule = B3/S23', found {quoted(text)}"
-                )
-                raise self._lines.error(number, cause)
         return start
 
-    def _read_comments(self, pieces: list[Piece], has_rule: bool) -> None:
+    def _read_comments(self, pieces: list[Piece]) -> None:
         tags = [index for index, piece in enumerate(pieces) if piece.follows_tag]
         self.is_in_prose = bool(tags)
         is_first = True
@@ -97,17 +98,25 @@ class Preamble:
                 self._read_extension(piece.line, is_first)
             elif piece.text.startswith("#"):
                 is_first = False
-                self.read_comment(piece.line, has_rule)
+                self.read_comment(piece.line)
             elif piece.text:
                 self.is_in_prose = True
+                if not self.has_rule and syntax.resembles_header(piece.text):
+                    example = "'x = 3, y = 3, rule = B3/S23'"
+                    cause = f"expected a header such as {example}, found {quoted(piece.text)}"
+                    raise self._lines.error(piece.number, cause)
+                if _is_whole_pattern(piece.text):
+                    self._lines.warn(piece.number, "ignored: a pattern with a header comes later")
 
-    def read_comment(self, line: Line, has_rule: bool) -> None:
+    def read_comment(self, line: Line) -> None:
         """Read a `#` line. `#r` gives the rule, unless the header has one."""
         if re.fullmatch(r"#[RrPp]\s+[-+]?\d+\s+[-+]?\d+", line.text):
             return  # A position from before Golly, which ignores it.
-        if not re.match(r"#r\s|#R\s+\S+$", line.text):
+        if not re.match(r"#r\s", line.text) and not (
+            line.text[1:2] in "Rr" and is_rule(line.text[2:])
+        ):
             self._remarks.add_lettered(line.text)
-        elif not has_rule:
+        elif not self.has_rule:
             self._remarks.set_rule(line.number, line.text[2:].strip())
 
     def _read_extension(self, line: Line, is_first: bool) -> None:
@@ -130,12 +139,16 @@ class Preamble:
     def _read_header(self, piece: Piece, header: syntax.Header) -> list[Piece]:
         self.header_number = piece.number
         width, height = (self._remarks.integer(piece.line, side, "a size") for side in header[:2])
-        self.size, cells = (width, height), header.rest
-        if header.has_rule:
-            rule, cells = _rule_and_cells(header.rest)
-            self._remarks.set_rule(piece.number, rule)
-        indent = piece.indent + len(piece.text) - len(cells)
-        return [Piece(piece.number, cells, indent)] if cells else []
+        self.size = width, height
+        cells = self.read_rule(piece, header.rest) if header.has_rule else piece.ending(header.rest)
+        return [cells] if cells.text else []
+
+    def read_rule(self, piece: Piece, text: str) -> Piece:
+        """Read what follows `rule =` on a line, and return any cells that come after it."""
+        rule, cells = _rule_and_cells(text)
+        self._remarks.set_rule(piece.number, rule)
+        self.has_rule = True
+        return piece.ending(cells)
 
     def corner(self) -> tuple[int, int]:
         """Where the written rectangle starts, in Golly's coordinates."""
@@ -148,20 +161,14 @@ class Preamble:
         return -(width // 2), -(height // 2)
 
 
-def _is_damaged_body(text: str) -> bool:
-    """Whether a line above sure cells is too like them to be passed over as prose."""
-    return bool(re.search(r"[0-9$]", text)) and is_mostly("0123456789boBO$", text)
+def _is_whole_pattern(text: str) -> bool:
+    return syntax.starts_body(text) and "$" in text and text.endswith("!")
 
 
 def _rule_and_cells(text: str) -> tuple[str, str]:
     """Part a rule from cells that follow it on a line whose line ends have been lost."""
     if "$" not in text and "!" not in text:
-        return text.rstrip(" \t,;"), ""
+        return re.split(r"\s#|,\s*[a-z]+\s*=", text)[0].rstrip(" \t,;:"), ""
     ends = [word.end() for word in re.finditer(r"[^\s]+", text[:400])][:_RULE_WORDS]
-    for end in reversed(ends):
-        try:
-            RuleString.parse(text[:end])
-        except InputError:
-            continue
-        return text[:end], text[end:].lstrip()
-    return text[: ends[0]], text[ends[0] :].lstrip()
+    end = next((end for end in reversed(ends) if is_rule(text[:end])), ends[0])
+    return text[:end], text[end:].lstrip()

@@ -1,17 +1,19 @@
 """Read the first RLE in a text, find where its cells end, and check that they are whole."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
 from lifewright.formats.document import Document
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.options import ReadOptions
-from lifewright.formats.remarks import Remarks
+from lifewright.formats.remarks import SECOND_PATTERN, Remarks
 from lifewright.formats.rle import syntax
 from lifewright.formats.rle.body import Body
 from lifewright.formats.rle.decoding import decode
 from lifewright.formats.rle.preamble import Piece, Preamble, pieces_of
 from lifewright.model.box import Box
+from lifewright.model.cells.base import Cells
 from lifewright.model.errors import quoted
 from lifewright.model.numbers import brief, counted
 
@@ -45,11 +47,13 @@ class _Reader:
         pieces, follows_blank, next_try = chain(start, rest), False, _BLOCKS_FROM_CHARACTERS
         last_of_start = start[-1].number if start else 0
         for piece in pieces:
-            cells, end, after = piece.text.partition("!")
             if piece.text.startswith("#"):
-                self._preamble.read_comment(piece.line, has_rule=True)
+                self._preamble.read_comment(piece.line)
                 continue
-            is_prose = follows_blank and " " in cells and self._body.stray_in(cells)
+            if not self._body.size and (rule := syntax.rule_alone_in(piece.text)) is not None:
+                piece = self._preamble.read_rule(piece, rule)
+            cells, end, after = piece.text.partition("!")
+            is_prose = follows_blank and self._is_words(cells)
             if syntax.header_in(piece.text) or (
                 self._body.size and (piece.follows_tag or is_prose)
             ):
@@ -70,12 +74,16 @@ class _Reader:
                     self._last_number = self._lines.last_number
                 next_try = self._lines.characters_read  # At most one try for each block of text.
 
+    def _is_words(self, text: str) -> bool:
+        is_one_word = re.fullmatch(r"[A-Za-z][a-z]+[.,]?", text) and text.strip("bo")
+        return bool(is_one_word or (" " in text and self._body.stray_in(text)))
+
     def _read_end(self, pieces: Iterator[Piece]) -> None:
         """What follows a pattern in a file of its own is more comment."""
         after: list[str] = []
         for piece in pieces:
             if syntax.header_in(piece.text):
-                self._lines.warn(piece.number, "ignored: only the first pattern in a file is read")
+                self._lines.warn(piece.number, SECOND_PATTERN)
                 return
             self._is_in_prose = self._is_in_prose or piece.follows_tag
             after.append(piece.text)
@@ -95,11 +103,11 @@ class _Reader:
             raise self._lines.error(self._last_number, cause)
         if not self._is_closed and self._preamble.size:
             every_cell = {letter: tag and "o" for letter, tag in meanings.items()}
-            self._check_whole(
-                decode(body, every_cell, self._limits, what).bbox, *self._preamble.size
-            )
+            self._check_whole(decode(body, every_cell, self._limits, what), *self._preamble.size)
         if found := body.has(" \t") and body.find(r"[0-9][ \t]+[^\s]"):
             self._lines.warn(found.number, f"{quoted(found.text)} is read without its space")
+        if found := not self._remarks.states.family and body.has("pqrstuvw") and body.find("[p-w]"):
+            self._lines.warn(found.number, f"{quoted(found.text)} is read as alive, as in Golly")
         cells = decode(body, meanings, self._limits, what)
 
         x, y = self._preamble.corner()
@@ -109,7 +117,8 @@ class _Reader:
             written = Box(x, y, *self._preamble.size).shifted(*world.grid.centre)
         return Document(world, written=written, is_placed=self._preamble.position is not None)
 
-    def _check_whole(self, reached: Box | None, width: int, height: int) -> None:
+    def _check_whole(self, drawn: Cells, width: int, height: int) -> None:
+        reached = drawn.bbox
         rows, columns = (reached.bottom, reached.right) if reached else (0, 0)
         for count, announced, noun in (rows, height, "row"), (columns, width, "column"):
             if count < announced:
@@ -118,3 +127,10 @@ class _Reader:
                     f"the pattern is cut short: it has no '!', and only {brief(count)} of the "
                     f"{counted(announced, noun)} that its header announces",
                 )
+        # A file that was cut at random seldom ends in a line end.
+        if (
+            rows == height
+            and (width - 1, rows - 1) not in drawn
+            and not self._lines.has_last_line_end
+        ):
+            self._lines.warn(self._last_number, "there is no '!', so the last row may be cut short")

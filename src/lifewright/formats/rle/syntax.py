@@ -3,13 +3,17 @@
 import re
 from typing import NamedTuple
 
+from lifewright.formats.remarks import is_rule
+from lifewright.formats.titles import is_mostly
+
 _SIZE = (
     r"(?i)\bx\s*=\s*(-?[0-9]+)\s*,?\s*y\s*=\s*(-?[0-9]+)(?:\s*,\s*[a-z]+\s*=\s*-?[0-9]+\b(?!/))*"
 )
 _RULE = r"(?i)[\s,;]*\brule\s*=\s*"
-# A body is all in one case, which few words of prose made of these letters are.
-_BODY_LINE = r"(?:[0-9boxy.$\s]++|[0-9A-Yp.$\s]++)(?:!.*)?"
+# With no header to vouch for them, only the letters of Life and LifeHistory are taken for cells.
+_BODY_LINE = r"[0-9boxyA-FOXY.$\s]++(?:!.*)?"
 _LONGEST_HEADER_START = 400
+_LONGEST_WORD = 8
 
 
 class Header(NamedTuple):
@@ -30,28 +34,48 @@ def header_in(text: str) -> Header | None:
         return None
     rest = text[size.end() :]
     if rule := re.match(_RULE, rest):
-        return Header(size[1], size[2], True, rest[rule.end() :])
+        rest = rest[rule.end() :]
+        is_prose = size.start() > 0 and not is_rule(rest.partition(" ")[0])
+        return None if is_prose else Header(size[1], size[2], True, rest)
     # With no rule, prose such as `at x = 3, y = 4` must not pass for a header.
     rest = rest.lstrip(" \t,;")
     is_alone = size.start() == 0 and (not rest or starts_body(rest))
     return Header(size[1], size[2], False, rest) if is_alone else None
 
 
+def rule_alone_in(text: str) -> str | None:
+    """What follows `rule =` on a line that is the second half of a header."""
+    start = re.match(_RULE, text)
+    return text[start.end() :] if start else None
+
+
 def resembles_header(text: str) -> bool:
-    """Whether a line that is no header was probably meant as one."""
-    return bool(re.search(r"(?i)^[xy]\s*=|\brule\s*=", text))
+    """Whether a line that is no header was probably meant as one, or to give a rule."""
+    is_rule_alone = "/" in text and is_rule(text)
+    return is_rule_alone or bool(re.search(r"(?i)^[xy]\s*=|^(?:x\b.*)?\brule\s*[=:]", text))
 
 
 def is_body_line(text: str) -> bool:
     """Whether a line could be part of a body that has no header."""
-    return bool(re.fullmatch(_BODY_LINE, text)) and not re.search(r"[A-Z]\s+[A-Z]", text)
+    return bool(re.fullmatch(_BODY_LINE, text))
 
 
 def starts_body(text: str) -> bool:
-    """Whether a body's text has enough of RLE about it to be nothing else."""
+    """Whether a line has enough of RLE about it to be nothing else."""
     cells, end, _ = text.partition("!")
     has_count = re.search(r"[0-9][boBOA]", cells)
     return is_body_line(text) and ("$" in cells or bool(end and (has_count or cells.islower())))
+
+
+def leads_into_body(text: str, is_adjacent: bool) -> bool:
+    """Whether a line above sure cells is more of them, perhaps damaged, and not prose."""
+    items = len(re.findall(r"[0-9][boBO.A-F]", text))
+    if items >= 2 and " " not in text and is_mostly("0123456789boBO.ABCDEF", text):
+        return True
+    is_plain = re.fullmatch(
+        r"[0-9bo]*[bo][0-9bo]*|[0-9BO]*[BO][0-9BO]*|[0-9.A-F]*\.[0-9.]*[A-F][0-9.A-F]*", text
+    )
+    return bool(is_plain) and (is_adjacent or items > 0 or len(text) > _LONGEST_WORD)
 
 
 def has_body(texts: list[str]) -> bool:
@@ -59,7 +83,12 @@ def has_body(texts: list[str]) -> bool:
     if len(texts) == 1 and re.fullmatch(r"(?i)[0-9bo]*(?:[0-9][bo]+|o!)", texts[0]):
         return True
     for index, text in enumerate(texts):
-        if starts_body(text):
-            # `bob!` is a body if it stands alone, and a title if rows of something else follow.
+        # A stray `$` in a board is no body, and `bob!` is a title if anything follows it.
+        nearby = (
+            "".join(filter(is_body_line, texts[max(0, index - 2) : index + 3]))
+            if starts_body(text)
+            else ""
+        )
+        if re.search("[boBOA]", nearby):
             return bool(re.search("[0-9$]", text.partition("!")[0])) or index == len(texts) - 1
     return False
