@@ -5,12 +5,12 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import processes, rle_files, stepping
+from benchmarks import plane, processes, rle_files, stepping
 from benchmarks.contenders import Baseline
 from lifewright.native.recipe import Target
 from lifewright.system.limits import usable_cores
 
-GROUPS = ("start", "baseline", "cache", "scipy", "golly", "threads", "file", "rle")
+GROUPS = ("start", "baseline", "cache", "scipy", "golly", "threads", "file", "rle", "cap", "plane")
 
 
 def main() -> None:
@@ -36,6 +36,8 @@ def main() -> None:
             "golly": stepping.against_golly(repeats, folder),
             "threads": stepping.two_threads(repeats, baseline),
             "file": processes.large_file(repeats, folder),
+            "cap": plane.memory_cap(folder),
+            "plane": plane.against_golly(min(repeats, 3), folder),
             "rle": rle_files.against_golly(repeats, folder),
         }
         for group in arguments.only:

@@ -42,8 +42,10 @@ def interleaved(repeats: int, *contenders: Callable[[], Run]) -> list[float]:
     return [statistics.median(run.seconds for run in runs) for runs in zip(*rounds, strict=True)]
 
 
-def timed(command: Sequence[object]) -> tuple[float, str]:
+def timed(command: Sequence[object], quiet: bool = False) -> tuple[float, str]:
     """The wall time of a whole process, and what it printed."""
     start = time.perf_counter()
-    output = subprocess.check_output(list(map(str, command)), text=True)
+    output = subprocess.check_output(
+        list(map(str, command)), text=True, stderr=subprocess.DEVNULL if quiet else None
+    )
     return time.perf_counter() - start, output

@@ -69,13 +69,13 @@ def large_file(repeats: int, folder: Path) -> Iterator[Row]:
     work = "10,000² board file, whole process less stepping"
     yield Row(work, milliseconds(ours), peer, f"{cost:.1f}x", "< 10x", cost < 10)
 
-    base, peak = (_peak_megabytes([*COMMAND, path, "-o", output]) for path in (small, large))
+    base, peak = (peak_megabytes([*COMMAND, path, "-o", output]) for path in (small, large))
     work, peer = "10,000² board file, peak memory", f"our 1,000²: {base:.0f} MB"
     yield Row(
         work, f"{peak:.0f} MB", peer, f"+{peak - base:.0f} MB", "< +100 MB", peak - base < 100
     )
 
 
-def _peak_megabytes(command: list[object]) -> float:
+def peak_megabytes(command: list[object]) -> float:
     _, peak = timed([sys.executable, "-c", PEAK_OF_CHILD, *command])
-    return int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return int(peak.split()[-1]) * (1 if sys.platform == "darwin" else 1024) / 1e6

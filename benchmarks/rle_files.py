@@ -56,7 +56,7 @@ def gollys_read(path: Path) -> Run:
 
 def copy(command: list[object], output: Path) -> Run:
     output.unlink(missing_ok=True)
-    return Run(timed(command)[0], body_of(output))
+    return Run(timed(command, quiet=True)[0], body_of(output))
 
 
 def against_golly(repeats: int, folder: Path) -> Iterator[Row]:

@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from lifewright.cli.main import main
+from lifewright.engines.kinds import engine_named
+from lifewright.native import cache, loader
+from lifewright.native.recipe import Target
+from lifewright.system.limits import usable_cores
 
 ROOT = Path(__file__).parents[1]
 
@@ -30,6 +35,24 @@ def kernel_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LIFEWRIGHT_CACHE_DIR", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="session")
+def compile_ahead(kernel_cache):
+    """Compile the kernels that some engines need for some patterns, on every core at once."""
+
+    def compile_one(recipe):
+        key = cache.key_for(recipe, Target.current())
+        if cache.fetch(key) is None:
+            cache.store(key, loader._compile(recipe, Target.current()))
+
+    def compile_all(engines, patterns):
+        worlds = [pattern._world for pattern in patterns]
+        recipes = {engine_named(name).kernel_for(world) for name in engines for world in worlds}
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            list(pool.map(compile_one, recipes))
+
+    return compile_all
 
 
 @pytest.fixture

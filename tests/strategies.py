@@ -5,6 +5,10 @@ import random
 
 from hypothesis import strategies as st
 
+from lifewright.engines.kinds import ENGINE_NAMES
+
+FINITE_ENGINES = [name for name in ENGINE_NAMES if name != "hashlife"]
+
 
 def spell(births, survivals):
     return "B{}/S{}".format(*("".join(map(str, sorted(half))) for half in (births, survivals)))

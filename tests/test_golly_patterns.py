@@ -11,9 +11,9 @@ from tests import golly
 
 PATTERNS = Path("/usr/share/golly/Patterns")
 FILES = sorted(path for path in PATTERNS.rglob("*") if path.is_file() and path.suffix != ".lua")
-GENERATIONS = 30
-# Patterns past both of these are compared at generation 0 only.
-MOST_AREA, MOST_SCATTERED_CELLS = 10**8, 1000
+SHORT_RUN = 30
+LIFE_RUNS = [("tiles", 67), ("hashlife", 517)]
+MOST_CELLS_ON_TILES = 200_000
 
 TWO_STATES = r"(?i)(?:LifeHistory|[BS][-0-9a-z]*(?:[/_][BS][-0-9a-z]*)?)(?::.*)?"
 REFUSALS = {
@@ -69,16 +69,21 @@ def test_file(bgolly, tmp_path, path):
     else:
         pattern = lw.read(path)
 
-    _, _, width, height = pattern.bbox
-    is_huge = width * height > MOST_AREA and pattern.population > MOST_SCATTERED_CELLS
-    for generations in [0] if is_huge else [0, GENERATIONS]:
-        ours = pattern.advance(generations)
-        if re.match("B0[^S]*S[^8]*$", rule):  # Only QuickLife runs it, and gives no position.
+    flashes = re.match("B0[^S]*S[^8]*$", rule)
+    # Each further rule would cost a kernel, and the engines meet every family in their own tests.
+    is_life = pattern.rule == "B3/S23" and pattern.grid == "infinite"
+    runs = [("auto", 0), *(LIFE_RUNS if is_life else [("auto", SHORT_RUN)])]
+    for engine, generations in runs:
+        if engine == "tiles" and pattern.population > MOST_CELLS_ON_TILES:
+            continue
+        universe = lw.Universe(pattern, engine=engine, max_memory="2G")
+        universe.advance(generations)
+        ours = universe.pattern
+        if flashes:  # Only QuickLife runs it, and gives no position.
             theirs = golly.run_quicklife(bgolly, path, tmp_path, ours.generation)
             assert set(ours.shift(-ours.bbox[0], -ours.bbox[1]).cells()) == theirs
-        else:
-            theirs = golly.run(bgolly, path, tmp_path, ours.generation)
-            assert (measures(ours), ours.generation) == (
-                theirs.population_and_box(),
-                theirs.generation,
-            )
+            continue
+        theirs = golly.run(bgolly, path, tmp_path, ours.generation)
+        assert (measures(ours), ours.generation) == (theirs.population_and_box(), theirs.generation)
+        # Golly's file is read by Lifewright here, once the line above has vouched for that.
+        assert ours == lw.read(tmp_path / "golly.mc")

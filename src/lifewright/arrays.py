@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from lifewright.engines.runner import AUTO, Runner, check_board
+from lifewright.engines.kinds import AUTO
+from lifewright.engines.runner import Runner, check_board
 from lifewright.model.grid import Grid
 from lifewright.model.numbers import as_count, brief
 from lifewright.model.rules.notation import parse_rule
@@ -70,7 +71,7 @@ def _frames(
         return result
     check_board(AUTO, rule, grid, limits)
     for index, board in enumerate(boards):
-        runner = Runner(World(ndarrays.pack(board), rule, grid), AUTO, limits)
+        runner = Runner(World(ndarrays.pack(board), rule, grid), AUTO, limits, first + count - 1)
         for frame in range(count):
             runner.advance(1 if frame else first)
             ndarrays.unpack_into(frames[frame, index], runner.world().rows())

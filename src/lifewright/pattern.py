@@ -5,7 +5,8 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from lifewright.engines.runner import AUTO, Runner, check_job
+from lifewright.engines.kinds import AUTO
+from lifewright.engines.runner import Runner, check_job
 from lifewright.formats import catalog
 from lifewright.formats.options import Symbols, WriteOptions
 from lifewright.formats.streams import write_blocks
@@ -162,7 +163,7 @@ class Pattern:
         if count == 0:
             return self
         check_job(AUTO, self._world, limits)
-        runner = Runner(self._world, AUTO, limits)
+        runner = Runner(self._world, AUTO, limits, count)
         runner.advance(count)
         return Pattern(runner.world())
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from lifewright.engines.runner import AUTO, Runner, check_job
+from lifewright.engines.kinds import AUTO
+from lifewright.engines.runner import Runner, check_job
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.numbers import as_count, brief
 from lifewright.pattern import Pattern
@@ -13,9 +14,11 @@ from lifewright.system.limits import Limits
 class Universe:
     """A running pattern.
 
-    `engine` is `auto`, `reference`, `bigint` or `dense`; all give the same cells. `threads` and
-    `max_memory` (bytes, or a size such as `"2G"`) default to the cores and half the memory that
-    the process may use. After Ctrl-C the universe holds a whole generation and can go on.
+    `engine` is `auto`, `reference`, `bigint`, `dense`, `tiles` or `hashlife`; all that can run a
+    job give the same cells. `threads` and `max_memory` (bytes, or a size such as `"2G"`) default to
+    the cores and half the memory that the process may use. `explain`, such as `print`, is given a
+    sentence for each choice that `auto` makes. After Ctrl-C, or an error about memory, the universe
+    holds a whole generation.
 
     >>> universe = lw.Universe(lw.soup(64, 64, seed=1), threads=2, max_memory="2G")
     >>> universe.advance(100)
@@ -31,9 +34,13 @@ class Universe:
         engine: str = AUTO,
         threads: int | None = None,
         max_memory: int | str | None = None,
+        explain: Callable[[str], object] | None = None,
     ) -> None:
         if not isinstance(pattern, Pattern):
             raise InputError(f"a Universe starts from a Pattern, not from {quoted(pattern)}")
+        if explain is not None and not callable(explain):
+            raise InputError(f"explain must be a function, not {quoted(explain)}")
+        self._explain = explain
         self._engine, self._limits = engine, Limits.chosen(threads, max_memory)
         check_job(engine, pattern._world, self._limits)
         # The engine is loaded when it is first needed, and then has the only copy of the cells.
@@ -56,7 +63,9 @@ class Universe:
         if progress is not None and not callable(progress):
             raise InputError(f"progress must be a function, not {quoted(progress)}")
         if count and isinstance(self._state, Pattern):
-            self._state = Runner(self._state._world, self._engine, self._limits)
+            self._state = Runner(
+                self._state._world, self._engine, self._limits, count, self._explain
+            )
         if isinstance(self._state, Runner):
             self._state.advance(count, progress)
 
@@ -69,13 +78,12 @@ class Universe:
     @property
     def generation(self) -> int:
         """The current generation."""
-        state = self._state
-        return state.generation if isinstance(state, Pattern) else state.engine.generation
+        return self._state.generation
 
     @property
     def engine(self) -> str:
         """The engine in use. It is `auto` only until the first step."""
-        return self._engine if isinstance(self._state, Pattern) else self._state.engine.NAME
+        return self._engine if isinstance(self._state, Pattern) else self._state.engine
 
     @property
     def seconds(self) -> float:
@@ -88,7 +96,7 @@ class Universe:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._state, self._engine = state["pattern"], state["engine"]
-        self._limits = Limits(*state["limits"])
+        self._limits, self._explain = Limits(*state["limits"]), None
 
     def __repr__(self) -> str:
         return f"<Universe: generation {brief(self.generation)}, engine {self.engine}>"

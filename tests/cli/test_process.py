@@ -68,7 +68,7 @@ def test_small_job_imports_nothing_heavy(folder, arguments):
 
 
 @posix
-@pytest.mark.parametrize("engine", ["auto", "reference", "bigint", "dense"])
+@pytest.mark.parametrize("engine", ["auto", "reference", "bigint", "dense", "tiles"])
 def test_long_run_shows_progress_and_ctrl_c_leaves_no_file(folder, engine):
     side = 100 if engine == "reference" else 3000
     lw.soup(side, side, seed=1, grid="torus").write("soup.txt", "rle")

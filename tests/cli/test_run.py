@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lifewright.engines.runner import ENGINE_NAMES
+from tests.strategies import FINITE_ENGINES
 
 BOARD, MATRIX, STUDY = "examples/board.txt", "examples/matrix.json", "examples/study.in"
 BEEHIVE = "...X..\n..X.X.\n..X.X.\n...X..\n......\n......\n"
@@ -12,7 +12,7 @@ NEXT_MATRIX = "0 0 0\n1 0 1\n0 1 1\n0 1 0\n"
 REPORT = "Study 1\nInitial Generation\n0000\n***0\n0000\nGeneration 1\n0*00\n0*00\n0*00\n"
 
 
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@pytest.mark.parametrize("engine", FINITE_ENGINES)
 @pytest.mark.parametrize(
     ("file", "result"), [(BOARD, BEEHIVE), (MATRIX, NEXT_MATRIX), (STUDY, REPORT)]
 )
@@ -21,7 +21,7 @@ def test_samples_from_a_file_and_from_standard_input(cli, engine, file, result):
     assert cli("run", "--engine", engine, stdin=Path(file).read_text()) == (0, result, "")
 
 
-@pytest.mark.parametrize("engine", ENGINE_NAMES)
+@pytest.mark.parametrize("engine", FINITE_ENGINES)
 def test_shared_cases(cli, shared_cases, engine):
     cases = json.loads((shared_cases / "finite" / "expected.json").read_text())
     assert cases

@@ -1,4 +1,4 @@
-"""What every engine promises."""
+"""What every engine promises on a finite grid. `test_plane` has the same for the plane."""
 
 import signal
 import threading
@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifewright as lw
-from lifewright.engines.runner import ENGINE_NAMES, ENGINES
+from lifewright.engines.kinds import engine_named
 from lifewright.system.limits import Limits
 from tests.oracle import evolve, random_board
 from tests.strategies import (
     COMPILED_BY_FAMILY,
     COMPILED_RULES,
+    FINITE_ENGINES,
     any_rule,
     compiled_rule,
     seeds,
@@ -24,9 +25,17 @@ from tests.strategies import (
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 LIMITS = Limits(threads=2, memory=1 << 30)
 
-every_engine = pytest.mark.parametrize("engine", ENGINE_NAMES)
-every_class = pytest.mark.parametrize("engine", ENGINES.values(), ids=list(ENGINES))
+every_engine = pytest.mark.parametrize("engine", FINITE_ENGINES)
+every_class = pytest.mark.parametrize(
+    "engine", [engine_named(name) for name in FINITE_ENGINES[1:]], ids=FINITE_ENGINES[1:]
+)
 grids = st.sampled_from(["box", "torus"])
+
+
+@pytest.fixture(scope="module", autouse=True)
+def kernels(compile_ahead):
+    compile_ahead(["dense"], [lw.parse("X", rule=rule) for rule in COMPILED_RULES])
+    compile_ahead(["tiles"], [lw.parse("X", rule=rule) for rule in COMPILED_RULES[:3]])
 
 
 def run(pattern, engine, *steps):
@@ -69,11 +78,13 @@ def test_tiny_grids_follow_the_definition(engine, rule, grid):
                 assert (end.to_numpy() == evolve(board, 1 + seed, rule, grid == "torus")).all()
 
 
-@pytest.mark.parametrize("engine", [name for name in ENGINE_NAMES if name != "reference"])
+@pytest.mark.parametrize("engine", [name for name in FINITE_ENGINES if name != "reference"])
 @settings(max_examples=150)
 @given(st.data(), widths, st.integers(1, 12), st.integers(0, 13), grids, seeds)
 def test_engine_equals_the_reference(engine, data, width, height, generations, grid, seed):
-    rule = data.draw(compiled_rule if engine == "dense" else any_rule)
+    rule = data.draw(
+        {"dense": compiled_rule, "tiles": st.sampled_from(COMPILED_RULES[:3])}.get(engine, any_rule)
+    )
     start = lw.soup(width, height, seed=seed, grid=grid, rule=rule)
     assert run(start, engine, generations) == run(start, "reference", generations)
 
@@ -115,7 +126,9 @@ def test_spent_budget_ends_a_call_after_some_work(engine):
     assert (lw.Pattern(running.world()).to_numpy() == expected).all()
 
 
-@every_class
+@pytest.mark.parametrize(
+    "engine", [engine_named(name) for name in ("reference", "bigint", "dense")]
+)
 @pytest.mark.parametrize("rule", ["B3/S23", COMPILED_RULES[3], COMPILED_BY_FAMILY["map"][0]])
 def test_memory_estimate_covers_the_peak(engine, rule):
     side = 150 if engine.NAME == "reference" else 3000

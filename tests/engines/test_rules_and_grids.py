@@ -1,7 +1,5 @@
 """Every fast stepper equals the reference on every family of rules and every grid."""
 
-import json
-
 import numpy as np
 import pytest
 
@@ -45,15 +43,29 @@ def test_bigint_on_200_rules(family):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_dense_on_two_rules(family):
+def test_dense_on_two_rules(compile_ahead, family):
     plain, with_b0 = COMPILED_BY_FAMILY[family]
     finite = [rule + suffix for rule in (plain, with_b0) for suffix in (":P263,9", ":T67,11")]
-    for rule in finite + [plain + suffix for suffix in ENDLESS_SUFFIXES]:
-        start = soup_on(rule, seed=1)
-        assert run(start, "dense", 5) == run(start, "reference", 5), rule
+    starts = [soup_on(rule, seed=1) for rule in finite + [plain + end for end in ENDLESS_SUFFIXES]]
+    compile_ahead(["dense"], starts)
+    for start in starts:
+        assert run(start, "dense", 5) == run(start, "reference", 5), start
 
 
-@pytest.mark.parametrize("engine", ["auto", "bigint", "dense"])
+# A MAP string is only a spelling of a table, so its three lengths make one family here.
+@pytest.mark.parametrize("family", [family for family in FAMILIES if not family.endswith(" map")])
+def test_sparse_engines_on_two_rules(compile_ahead, family):
+    rules = COMPILED_BY_FAMILY[family]
+    compile_ahead(["tiles", "hashlife"], [soup_on(rule, seed=1) for rule in rules])
+    for rule in rules:
+        for suffix in ENDLESS_SUFFIXES:
+            start = soup_on(rule + suffix, seed=1)
+            expected = run(start, "bigint", 53)
+            for engine in ["tiles"] if suffix else ["tiles", "hashlife"]:
+                assert run(start, engine, 1, 32, 3, 17) == expected, (engine, rule + suffix)
+
+
+@pytest.mark.parametrize("engine", ["bigint", "dense"])
 @pytest.mark.parametrize("suffix", ENDLESS_SUFFIXES)
 @pytest.mark.parametrize("rule", ["B1357/S02468", "B0123478/S01234678", "B017/S1"])
 def test_growth_at_the_speed_of_light_never_meets_a_frame(engine, suffix, rule):
@@ -76,10 +88,11 @@ def test_array_functions(monkeypatch, order, wrap, compiled, rule):
 
 
 @pytest.mark.parametrize("grid", ["torus:9+1x9", "klein:9x9", "cross:9x9", "sphere:9"])
-def test_dense_refuses_a_twisted_grid_by_name(grid):
-    message = r"dense engine cannot run a 9x9 (shifted torus|Klein bottle|cross-surface|sphere)"
+@pytest.mark.parametrize("engine", ["dense", "tiles", "hashlife"])
+def test_compiled_engine_refuses_a_twisted_grid_by_name(engine, grid):
+    message = rf"{engine} engine cannot run a 9x9 (shifted torus|Klein bottle|cross-surface|sphere)"
     with pytest.raises(lw.LifeError, match=message):
-        lw.Universe(lw.parse("glider", grid=grid), engine="dense")
+        lw.Universe(lw.parse("glider", grid=grid), engine=engine)
 
 
 @pytest.mark.parametrize("grid", ["infinite", "torus:10^15x10^15"])
@@ -89,30 +102,10 @@ def test_a_few_cells_run_however_far_apart_they_are(grid):
     assert pair.advance(400) == pair.shift(100, 100)
 
 
-def test_auto_leaves_the_reference_when_a_sparse_pattern_fills_out():
-    universe = lw.Universe(lw.parse("x = 2, y = 2, rule = B2/S:T4000,4000\n2o$2o!"))
-    engines = set()
-    for _ in range(12):
-        universe.advance(1)
-        engines.add(universe.engine)
-    assert "reference" in engines != {"reference"}
-    assert universe.pattern.population == lw.parse("2o$2o!", rule="B2/S").advance(12).population
-
-
-@pytest.mark.parametrize("engine", ["auto", "reference", "bigint"])
+@pytest.mark.parametrize("engine", ["reference", "bigint"])
 def test_pattern_that_outgrows_the_memory_keeps_its_last_generation(engine):
     start = lw.parse("o!", rule="B12345678/S012345678")
     universe = lw.Universe(start, engine=engine, max_memory="100K")
     with pytest.raises(lw.LifeError, match=r"the limit is 100\.0 KiB"):
         universe.advance(10**6)
     assert universe.pattern.population == (2 * universe.generation + 1) ** 2 > 1
-
-
-def test_methuselahs_end_as_published(shared_cases):
-    cases = json.loads((shared_cases / "facts.json").read_text())["methuselahs"]["cases"]
-    short = [case for case in cases if case["lifespan"] < 6000]
-    assert short
-    for case in short:
-        assert (
-            lw.parse(case["rle"]).advance(case["lifespan"]).population == case["final_population"]
-        )

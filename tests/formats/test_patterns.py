@@ -241,7 +241,7 @@ def test_macrocell_is_never_flattened():
     assert lw.parse(cross.to_text("mc")) == cross
     assert (cross - diagonal.rotate(1)).crop(3, 2, 80, 80).population == 40
     for format in "rle", "life106", "cells", "png", "apgcode":
-        with pytest.raises(lw.LifeError, match="the mc format holds any pattern"):
+        with pytest.raises(lw.LifeError, match=r"write it as \.mc, or ask for --stats"):
             diagonal.write("never", format)
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from lifewright.engines.runner import AUTO, Runner
-from lifewright.model.cells.packed import PackedRows
+from lifewright.engines.kinds import AUTO
+from lifewright.engines.runner import Runner
+from lifewright.model.cells.packed import packed_bytes
 from lifewright.model.cycle import Cycle
 from lifewright.model.errors import InputError
 from lifewright.model.grid import PLANE
@@ -37,8 +38,7 @@ def cycle_of(world: World, limits: Limits) -> Cycle:
             raise _not_periodic(f"only turns periodic later; run it with -g {landmark_age}")
         if age >= 2 * landmark_age:
             landmark, landmark_age = later_shape, age
-        is_packed = isinstance(later.cells, PackedRows)
-        work += later.cells.nbytes if is_packed else later.cells.population * _WORK_PER_SPARSE_CELL
+        work += min(packed_bytes(later.frame), later.cells.population * _WORK_PER_SPARSE_CELL)
         if work + age * _WORK_PER_GENERATION > _MOST_WORK:
             break
     raise _not_periodic(f"does not repeat within {counted(age, 'generation')}")
@@ -46,7 +46,7 @@ def cycle_of(world: World, limits: Limits) -> Cycle:
 
 def _generations(world: World, limits: Limits) -> Iterator[World]:
     yield world
-    runner = Runner(world, AUTO, limits)
+    runner = Runner(world, AUTO, limits, ahead=1)
     while True:
         runner.advance(1)
         yield runner.world()

@@ -5,11 +5,11 @@ import sys
 from contextlib import ExitStack
 
 from lifewright.cli.console import STANDARD_STREAM, input_source, is_terminal, say
-from lifewright.engines.runner import AUTO, ENGINE_NAMES, check_board
+from lifewright.engines.kinds import AUTO, ENGINE_NAMES
+from lifewright.engines.runner import check_board
 from lifewright.formats import catalog
 from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
 from lifewright.formats.source import Source
-from lifewright.model.box import Box
 from lifewright.model.errors import InputError
 from lifewright.model.numbers import as_count
 from lifewright.model.overrides import Overrides
@@ -68,6 +68,7 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
     add("--expect", metavar="FILE", help="compare the result with FILE; exit with 1 if they differ")
     add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
     add("--threads", metavar="N", help="at most this many (default: the usable cores)")
+    add("--verbose", action="store_true", help="say which engine runs, and why")
 
 
 def generations_of(arguments: argparse.Namespace) -> int | None:
@@ -118,6 +119,7 @@ class Job:
         self.symbols = Symbols(arguments.alive, arguments.dead)
         self.limits = Limits.chosen(arguments.threads, arguments.max_memory)
         self.engine: str = arguments.engine
+        self._is_verbose: bool = arguments.verbose
         self.expect: str | None = arguments.expect
         self.read_options = ReadOptions(self.limits, self._admit, self.symbols, self.overrides)
         check_output(output)
@@ -130,11 +132,14 @@ class Job:
         grid = self.overrides.grid_for(width, height).or_box(width, height)
         check_board(self.engine, self.overrides.rule_or(), grid, self.limits)
 
-    def universe(self, world: World, written: Box | None) -> Universe:
-        """A world that was read, ready to run as the flags say."""
-        pattern = Pattern(self.overrides.apply(world, written))
-        threads, memory = self.limits
-        return Universe(pattern, engine=self.engine, threads=threads, max_memory=memory)
+    def universe(self, world: World) -> Universe:
+        """A world under its final rule and grid, ready to run as the flags say."""
+        (threads, memory), explain = self.limits, say if self._is_verbose else None
+        if explain and self.engine != AUTO:
+            explain(f"{self.engine}, as --engine says")
+        return Universe(
+            Pattern(world), engine=self.engine, threads=threads, max_memory=memory, explain=explain
+        )
 
     def open_expected(self, stack: ExitStack) -> Source | None:
         """The file of `--expect`, if any. Open it first, so that a wrong name costs no run."""

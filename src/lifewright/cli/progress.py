@@ -32,8 +32,13 @@ class ProgressBar:
         return self
 
     def __exit__(self, *_exception: object) -> None:
-        if self._display:
-            self._display.stop()
+        self.close()
+
+    def close(self) -> None:
+        """Take the bar off the screen, for good."""
+        display, self._display, self._shown = self._display, None, False
+        if display:
+            display.stop()
 
     def __call__(self, done: int) -> None:
         if not self._shown:

@@ -49,7 +49,7 @@ def _frames(
 ) -> Iterator[report.Frame]:
     done = 0
     for number, (study, count) in enumerate(zip(studies, counts, strict=True), 1):
-        universe = job.universe(study.world, study.written)
+        universe = job.universe(job.overrides.apply(study.world, study.written))
         for generation in range(count + 1):
             universe.advance(min(generation, 1))
             yield report.Frame(number, generation, universe.pattern._world.rows())

@@ -1,27 +1,35 @@
 """`lifewright run`: advance a board, a pattern or a study file, and write the result."""
 
 import argparse
+import os
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from lifewright.cli import flags
-from lifewright.cli.console import STANDARD_STREAM, emit, input_source
+from lifewright.cli.console import STANDARD_STREAM, input_source
 from lifewright.cli.progress import ProgressBar
+from lifewright.cli.results import Results, stops
 from lifewright.formats import catalog
 from lifewright.formats.document import Document
 from lifewright.model.errors import InputError
 from lifewright.model.grid import PLANE
-from lifewright.model.numbers import digits
+from lifewright.model.numbers import as_count
 from lifewright.model.rules.rule import LIFE
-from lifewright.pattern import Pattern
+from lifewright.model.world import World
+from lifewright.system.files import check_writable, is_stream
 from lifewright.universe import Universe
-from lifewright.writing import blocks_of
+
+if TYPE_CHECKING:
+    from lifewright.cli.checkpoints import Saver
 
 SUMMARY = "advance a board, a pattern or a study file and print the result"
 EXAMPLES = """examples:
   lifewright run board.txt                     the steps that the file asks for
   lifewright run board.txt -g 10^18 --stats    figures in place of cells
   lifewright run board.txt --expect mine.txt   check your own program's output
-  lifewright run gun.rle -g 1000 -o later.mc
+  lifewright run gun.rle -g 10^100 -o later.mc
+  lifewright run acorn -g 5000 --every 100 --stats
+  lifewright run ark.rle -g 2^30 --checkpoint ark.save -o end.mc
   lifewright run glider -g 40 --grid torus:20x20 --to board"""
 
 
@@ -39,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_input_flag(parser)
     flags.add_format_flags(parser)
     add("--stats", action="store_true", help="print figures as JSON in place of the cells")
+    add("--every", metavar="N", help="give every Nth generation: with -o, as numbered files")
+    add("--checkpoint", metavar="FILE", help="save the run there now and then, and resume from it")
     flags.add_run_flags(parser)
 
 
@@ -46,37 +56,45 @@ def execute(arguments: argparse.Namespace) -> bool:
     """Run the command. False if the result is not what `--expect` has."""
     output = STANDARD_STREAM if arguments.output is None else arguments.output
     job, chosen_format = flags.Job(arguments, arguments.file, output), flags.format_of(arguments)
+    every = None if arguments.every is None else as_count(arguments.every, "--every", least=1)
+    _check_checkpoint(arguments.checkpoint, job)
     with input_source(job.source, job.read_options) as source:
         own_format, content = catalog.read(source, arguments.format)
 
     if isinstance(content, list) or chosen_format == "study":
         from lifewright.cli.reports import write_report
 
-        _refuse_for_report(arguments, "stats", "header", *["to"] * isinstance(content, list))
+        _refuse_for_report(
+            arguments, "stats", "header", "every", "checkpoint", *["to"] * isinstance(content, list)
+        )
         return write_report(job, [content] if isinstance(content, Document) else content)
 
-    format = flags.format_of(arguments, own_format) or own_format
-    writes_cells = output != STANDARD_STREAM or not arguments.stats
-    options = flags.write_options(
-        arguments, job.limits, format, output if writes_cells else None, own_format
-    )
-    # Whoever names a rule or a grid and asks for a plain board knows that it holds neither.
-    own_laws = content.world.rule, content.world.grid
-    brings_laws = catalog.FORMATS[own_format].has_rule and own_laws != (LIFE, PLANE)
-    options = options._replace(warns=brings_laws or format not in catalog.TASK_FORMATS)
-    generations = content.steps if job.generations is None else job.generations
-    universe = job.universe(content.world, content.written)
-    del content, source  # Once the engine has loaded the cells, a large board is not held twice.
+    world = job.overrides.apply(content.world, content.written)
+    first = world.generation
+    goal = first + (content.steps if job.generations is None else job.generations)
+    results = _results(arguments, job, own_format, content.world, goal if every else None)
+    saver = None
+    if arguments.checkpoint is not None:
+        from lifewright.cli.checkpoints import Saver
+
+        saver = Saver(arguments.checkpoint, world, goal)
+        world = saver.resumed()
+    universe = job.universe(world)
+    del content, source, world  # Once the engine has the cells, a large board is not held twice.
 
     with ExitStack() as stack:
         expected = job.open_expected(stack)
-        with ProgressBar(generations) as progress:
-            universe.advance(generations, progress=progress)
-        result = universe.pattern
-        if writes_cells:
-            emit(output, blocks_of(result._world, format, options))
-        if arguments.stats:
-            emit(STANDARD_STREAM, [_statistics(result, universe).encode()])
+        if saver:
+            stack.enter_context(saver.on_failure(universe))
+        is_quiet = not arguments.verbose and not results.scroll_past
+        bar = stack.enter_context(ProgressBar(goal - first, wanted=is_quiet))
+        for stop in stops(first, universe.generation, goal, every):
+            _advance(universe, stop, first, bar, saver)
+            if stop == goal:
+                bar.close()
+                if saver:
+                    saver.save(universe)
+            result = results.write(universe)
         if expected is None:
             return True
         from lifewright.formats.compare import difference
@@ -84,21 +102,43 @@ def execute(arguments: argparse.Namespace) -> bool:
         return job.judge(difference(result._world, expected))
 
 
+def _results(
+    arguments: argparse.Namespace, job: flags.Job, own_format: str, read: World, last: int | None
+) -> Results:
+    """What the flags ask for, checked before the run."""
+    format = flags.format_of(arguments, own_format) or own_format
+    output = None if arguments.stats and job.output == STANDARD_STREAM else job.output
+    options = flags.write_options(arguments, job.limits, format, output, own_format)
+    if last is not None and output == STANDARD_STREAM and catalog.FORMATS[format].is_binary:
+        raise InputError(f"a series in the {format} format needs files; name them with -o")
+    # Whoever names a rule or a grid and asks for a plain board knows that it holds neither.
+    brings_laws = catalog.FORMATS[own_format].has_rule and (read.rule, read.grid) != (LIFE, PLANE)
+    options = options._replace(warns=brings_laws or format not in catalog.TASK_FORMATS)
+    return Results(output, format, options, arguments.stats, last)
+
+
+def _advance(
+    universe: Universe, stop: int, first: int, bar: ProgressBar, saver: "Saver | None"
+) -> None:
+    def tick(_done: int) -> None:
+        bar(universe.generation - first)
+        if saver:
+            saver.save_if_due(universe)
+
+    universe.advance(stop - universe.generation, progress=tick)
+
+
+def _check_checkpoint(path: str | None, job: flags.Job) -> None:
+    if path is None:
+        return
+    if path == STANDARD_STREAM or is_stream(path):
+        raise InputError("--checkpoint needs a file that can be read back")
+    check_writable(path)
+    if os.path.realpath(path) == os.path.realpath(job.output):
+        raise InputError(f"{path}: the checkpoint and the result need different files")
+
+
 def _refuse_for_report(arguments: argparse.Namespace, *names: str) -> None:
     for name in names:
         if getattr(arguments, name):
             raise InputError(f"--{name} does not apply to a study, whose result is its report")
-
-
-def _statistics(result: Pattern, universe: Universe) -> str:
-    # The json module cannot print an integer past Python's limit on digits. No text needs escaping.
-    fields = {
-        "generation": digits(result.generation),
-        "population": digits(result.population),
-        "bbox": f"[{', '.join(map(digits, result.bbox))}]" if result.bbox else "null",
-        "rule": f'"{result.rule}"',
-        "grid": f'"{result.grid}"',
-        "engine": f'"{universe.engine}"',
-        "seconds": repr(round(universe.seconds, 6)),
-    }
-    return "{" + ", ".join(f'"{key}": {value}' for key, value in fields.items()) + "}\n"

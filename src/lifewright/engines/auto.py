@@ -1,80 +1,111 @@
-"""Which engine `auto` uses on a finite grid, or in a frame of an endless one.
+"""`auto`: start on the engine that looks best, and keep testing that choice as the run goes on.
 
-It is bigint while that is quickest, start-up included, and then dense. A few cells in a vast grid
-run on the reference engine, whose cost does not depend on the area.
+A job starts with no kernel, unless getting one would be quicker (`native/startup.py`), and then
+moves to the compiled engine that `forecast` likes best. From there on, `trials` decide.
 """
 
+from collections.abc import Callable
+
+from lifewright.engines import forecast
 from lifewright.engines.bigint import BigintEngine
 from lifewright.engines.dense.engine import DenseEngine
+from lifewright.engines.forecast import Choice
 from lifewright.engines.protocol import Engine
-from lifewright.engines.reference import ReferenceEngine
-from lifewright.model.cells.runs import EMPTY
+from lifewright.engines.tracks import Track
+from lifewright.engines.trials import Call, Trials
+from lifewright.model.numbers import brief
 from lifewright.model.world import World
 from lifewright.native import startup
 from lifewright.system.limits import Limits
 
-# Past this, bigint's many copies of the board weigh more than loading LLVM does.
-_MAX_BIGINT_BYTES = 64 << 20
 # A board small enough to run this many generations while a kernel would load has usually begun
 # to repeat by then, and needs no kernel however far it is to run.
 _SETTLING_GENERATIONS = 4096
-# The dense engine updates about this many cells while the reference deals with one live cell.
-_AREA_PER_LIVE_CELL = 1 << 21
+# Less work than this is not worth a forecast, nor carrying a pattern to a sparse engine and back.
+_LEAST_SECONDS = 3e-3
 
 
-def leanest(world: World, limits: Limits) -> type[Engine]:
-    """The engine for whole boards that needs the least memory."""
-    engines: tuple[type[Engine], ...] = BigintEngine, DenseEngine
-    able = (engine for engine in engines if engine.runs(world.grid))
-    return min(able, key=lambda engine: engine.memory_needed(world, limits.threads))
+class Pilot:
+    """Chooses the track for each slice of a run. `explain` gets a sentence on each choice."""
 
+    def __init__(self, limits: Limits, explain: Callable[[str], object] | None) -> None:
+        self._limits, self._explain = limits, explain
+        self.trials = Trials(limits, self.say)
+        self._plain_seconds = self._plain_seconds_at_last_look = 0.0  # Spent with no kernel.
+        self._too_small: set[type[Engine]] = set()
 
-def sparse_engine(world: World, limits: Limits) -> type[Engine] | None:
-    """The engine for a world that is nearly all empty, if this one is."""
-    is_sparse = not world.is_board and _is_sparse(world, world.cells.population, limits)
-    return ReferenceEngine if is_sparse and ReferenceEngine.fits(world, limits) else None
+    def say(self, generation: int, sentence: str) -> None:
+        """Explain a choice, if anyone is listening."""
+        if self._explain:
+            self._explain(f"generation {brief(generation)}: {sentence}")
 
+    def start(self, world: World, ahead: int) -> Track:
+        """The first track of a run."""
+        kind, pace = forecast.without_kernel(world, self._limits)
+        if choice := self._kernel_that_pays(world, pace, 0, ahead):
+            return self._track(choice, world)
+        if kind:
+            return self._track(
+                Choice(kind, "it starts at once, and the job is small so far"), world
+            )
+        leanest = forecast.leanest(forecast.as_finite(world), self._limits)
+        return self._track(Choice(leanest, "it needs the least memory"), world)
 
-def first_engine(world: World, limits: Limits) -> type[Engine]:
-    """The engine to start on. If it refuses the job, so does `auto`."""
-    if sparse := sparse_engine(world, limits):
-        return sparse
-    if not BigintEngine.fits(world, limits):
-        return leanest(world, limits)
-    is_large = BigintEngine.memory_needed(world, limits.threads) > _MAX_BIGINT_BYTES
-    return DenseEngine if is_large and _dense_pays(world, limits, float("inf")) else BigintEngine
+    def note_work(self, track: Track, seconds: float) -> None:
+        """Count a slice that has been run."""
+        self.trials.earn(seconds)
+        if not track.kind.IS_COMPILED:
+            self._plain_seconds += seconds
+        if track.kind is BigintEngine:
+            startup.charge(DenseEngine.recipe(track.engine.rule), seconds)
 
+    def steer(self, track: Track, call: Call, stop: int) -> Track:
+        """The track to go on with. It is not past `stop`."""
+        if not track.seconds:
+            return track
+        if track.kind.IS_COMPILED:
+            return self.trials.winner(track, call, stop)
+        ahead = call.goal - track.generation
+        unseen = self._plain_seconds - self._plain_seconds_at_last_look
+        if unseen + startup.duration(ahead, 1 / track.rate) < _LEAST_SECONDS:
+            return track
+        self._plain_seconds_at_last_look = self._plain_seconds
+        world = track.world()
+        kind, pace = forecast.without_kernel(world, self._limits)
+        if choice := self._kernel_that_pays(world, pace, track.generation - call.origin, ahead):
+            return self._track(choice, world)
+        if kind and kind is not track.kind and pace * track.rate < 1 / 2:
+            return self._track(Choice(kind, "the pattern's shape now suits it"), world)
+        return track
 
-def next_engine(engine: Engine, done: int, ahead: int) -> type[Engine]:
-    """The engine to go on with, `done` generations into a run that has `ahead` still to go."""
-    job, limits = World(EMPTY, engine.rule, engine.grid), engine.limits
-    if isinstance(engine, ReferenceEngine) and not _is_sparse(job, engine.population, limits):
-        return first_engine(engine.world(), limits)
-    if not isinstance(engine, BigintEngine):
-        return type(engine)
-    pace = engine.seconds_per_generation()
-    if done < _SETTLING_GENERATIONS < startup.LOAD_SECONDS / pace:
-        ahead = min(ahead, _SETTLING_GENERATIONS - done)
-    return DenseEngine if _dense_pays(job, limits, startup.duration(ahead, pace)) else BigintEngine
+    def rescue(self, track: Track, ahead: int) -> Track | None:
+        """Another track for a world that has outgrown the memory on this one, if any is left."""
+        self._too_small.add(track.kind)
+        world = track.world()
+        for kind, _ in forecast.with_kernel(world, self._limits, ahead):
+            if kind not in self._too_small and startup.is_available(kind.kernel_for(world)):
+                return self._track(Choice(kind, f"{track.kind.NAME} has run out of memory"), world)
+        return None
 
+    def _track(self, choice: Choice, world: World) -> Track:
+        self.say(world.generation, f"{choice.kind.NAME}, as {choice.reason}")
+        return Track(choice.kind, world, self._limits)
 
-def note_work(engine: Engine, seconds: float) -> None:
-    """Count time spent on bigint towards getting the kernel."""
-    if isinstance(engine, BigintEngine):
-        startup.charge(DenseEngine.recipe(engine.rule), seconds)
-
-
-def _is_sparse(job: World, population: int, limits: Limits) -> bool:
-    if job.rule.has_b0:
-        return False
-    is_vast = job.grid.area > (population + 1) * _AREA_PER_LIVE_CELL
-    return is_vast or not leanest(job, limits).fits(job, limits)
-
-
-def _dense_pays(job: World, limits: Limits, bigint_seconds: float) -> bool:
-    # `kernel_pays` makes the first test too. Here it spares a tiny step the cost of a dense plan.
-    return (
-        bigint_seconds >= startup.CALL_SECONDS
-        and DenseEngine.fits(job, limits)
-        and startup.kernel_pays(DenseEngine.recipe(job.rule), bigint_seconds)
-    )
+    def _kernel_that_pays(self, world: World, pace: float, done: int, ahead: int) -> Choice | None:
+        if world.grid.is_finite and done < _SETTLING_GENERATIONS < startup.LOAD_SECONDS / pace:
+            ahead = min(ahead, _SETTLING_GENERATIONS - done)
+        seconds = startup.duration(max(ahead, 1), pace)
+        # `kernel_pays` would refuse these too. Asking first spares a small job the forecast.
+        if world.is_board:
+            if seconds < startup.CALL_SECONDS:
+                return None
+        else:
+            seconds += self._plain_seconds
+            if seconds < _LEAST_SECONDS or not startup.may_pay(seconds):
+                return None
+        for choice in forecast.with_kernel(world, self._limits, ahead):
+            if choice.kind not in self._too_small:
+                return (
+                    choice if startup.kernel_pays(choice.kind.kernel_for(world), seconds) else None
+                )
+        return None

@@ -101,9 +101,11 @@ class BigintEngine(Engine):
         # Python keeps 30 bits of an integer in 32.
         return copies * packed_bytes(_frame_of(grid)) * 16 // 15 + ring * _BYTES_PER_RING_CELL
 
-    def seconds_per_generation(self) -> float:
-        """A rough figure, fitted from 6x6 to 4096x4096 on a 3 GHz core."""
-        return (2e-7 + 2.1e-10 * packed_bytes(self._frame)) * self._circuit.gate_count
+    @staticmethod
+    def pace(world: World) -> float:
+        """Rough seconds for a generation, fitted from 6x6 to 4096x4096 on a 3 GHz core."""
+        size = packed_bytes(_frame_of(world.grid))
+        return (2e-7 + 2.1e-10 * size) * circuit_for(world.rule).gate_count
 
     def _advance_some(self, most: int) -> None:
         board = self._border.refreshed(self._board) if self._border else self._board

@@ -9,6 +9,7 @@ from lifewright.model.cells.base import Cells
 from lifewright.model.errors import InputError
 from lifewright.model.grid import Grid
 from lifewright.model.world import World
+from lifewright.native.recipe import Recipe
 from lifewright.system.limits import Limits
 
 
@@ -23,16 +24,23 @@ class Engine(ABC):
     NAME: ClassVar[str]
     # If not, the runner hands it one finite frame after another.
     RUNS_ENDLESS_GRIDS: ClassVar[bool] = False
+    IS_COMPILED: ClassVar[bool] = False
 
     def __init__(self, world: World, limits: Limits) -> None:
         self.check(world, limits)
         self.rule, self.grid, self.generation = world.rule, world.grid, world.generation
         self.limits, self._notes = limits, world.notes
+        self._memory_at_start = self.memory_needed(world, limits.threads)
 
     @classmethod
     def runs(cls, grid: Grid) -> bool:
         """Whether this engine can join the edges of a grid."""
         return True
+
+    @classmethod
+    def kernel_for(cls, world: World) -> Recipe:
+        """The kernel that a compiled engine needs."""
+        raise NotImplementedError
 
     @classmethod
     def fits(cls, world: World, limits: Limits) -> bool:
@@ -42,18 +50,35 @@ class Engine(ABC):
     @classmethod
     def check(cls, world: World, limits: Limits) -> None:
         """Refuse a job that this engine cannot run, before anything is allocated for it."""
-        what = f"a {world.grid.in_words()}" if world.grid.is_finite else "this pattern"
         if not cls.runs(world.grid):
-            raise InputError(f"the {cls.NAME} engine cannot run {what}; auto and bigint can")
+            raise InputError(
+                f"the {cls.NAME} engine cannot run a {world.grid.in_words()}; auto can"
+            )
+        what = f"a {world.grid.in_words()}" if world.grid.is_finite else "this pattern"
         limits.require(cls.memory_needed(world, limits.threads), f"{what} on the {cls.NAME} engine")
 
     @classmethod
     @abstractmethod
     def memory_needed(cls, world: World, threads: int) -> int:
-        """The most bytes held at once, counting the cells that are loaded and those exported."""
+        """The most bytes held at once, counting the cells that are loaded and those exported.
+
+        An engine that grows on demand gives the least that it could need, and checks as it grows.
+        """
+
+    @property
+    def memory_held(self) -> int:
+        """The bytes that the engine has claimed by now."""
+        return self._memory_at_start
+
+    def own_rate(self) -> float | None:
+        """Generations a second, if timing a short call would not show them."""
+        return None
 
     def advance(self, generations: int, seconds: float) -> None:
-        """Advance by `generations`, or by fewer (but at least one) once `seconds` have passed."""
+        """Advance by `generations`, or by fewer once `seconds` have passed.
+
+        Some work is always done, but one of HashLife's steps may take many calls to finish.
+        """
         deadline, goal = perf_counter() + seconds, self.generation + generations
         while self.generation < goal:
             self._advance_some(goal - self.generation)
@@ -62,7 +87,7 @@ class Engine(ABC):
 
     @abstractmethod
     def _advance_some(self, most: int) -> None:
-        """Do the engine's natural unit of work: from one generation up to `most`."""
+        """Do the engine's natural unit of work, which advances by at most `most`."""
 
     @abstractmethod
     def cells(self) -> Cells:

@@ -52,14 +52,9 @@ class ReferenceEngine(Engine):
     def memory_needed(cls, world: World, threads: int) -> int:
         return _memory(world.cells.population, world.rule, world.grid)
 
-    @property
-    def population(self) -> int:
-        """The number of live cells, without an export."""
-        return len(self._live)
-
     def _advance_some(self, most: int) -> None:
-        what = f"a pattern of {counted(self.population, 'cell')} on the {self.NAME} engine"
-        self.limits.require(_memory(self.population, self.rule, self.grid), what)
+        what = f"a pattern of {counted(len(self._live), 'cell')} on the {self.NAME} engine"
+        self.limits.require(_memory(len(self._live), self.rule, self.grid), what)
         rule = self.rule if self.grid.is_finite else self.rule.against_background(self.generation)
         self._live = next_generation(self._live, rule, self.grid)
         self.generation += 1

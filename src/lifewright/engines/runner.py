@@ -1,113 +1,124 @@
 """Drive an engine to a goal in short slices. Under `auto`, change engine and skip periods too."""
 
 from collections.abc import Callable
-from time import perf_counter
 
-from lifewright.engines import auto
-from lifewright.engines.bigint import BigintEngine
+from lifewright.engines import forecast
+from lifewright.engines.auto import Pilot
 from lifewright.engines.cycles import find_period
-from lifewright.engines.dense.engine import DenseEngine
-from lifewright.engines.frames import Frame
-from lifewright.engines.protocol import Engine
-from lifewright.engines.reference import ReferenceEngine
+from lifewright.engines.kinds import AUTO, engine_named
+from lifewright.engines.tracks import Track
+from lifewright.engines.trials import Call
 from lifewright.model.cells.runs import EMPTY
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import Grid
+from lifewright.model.numbers import brief
 from lifewright.model.rules.rule import Rule
 from lifewright.model.world import World
-from lifewright.native import loader
 from lifewright.system.limits import Limits
-
-AUTO = "auto"
-ENGINES: dict[str, type[Engine]] = {
-    engine.NAME: engine for engine in (ReferenceEngine, BigintEngine, DenseEngine)
-}
-ENGINE_NAMES = (AUTO, *ENGINES)
 
 # How often progress is reported and `auto` thinks again.
 _SLICE_SECONDS = 0.1
 
 
 def check_board(engine: str, rule: Rule, grid: Grid, limits: Limits) -> None:
-    """Refuse a finite grid that the named engine cannot run, before its cells have been read."""
+    """Refuse a board that the named engine cannot run, before its cells have been read."""
     world = World(EMPTY, rule, grid)
-    (auto.leanest(world, limits) if engine == AUTO else _named(engine)).check(world, limits)
+    (forecast.leanest(world, limits) if engine == AUTO else engine_named(engine)).check(
+        world, limits
+    )
     limits.require_storage(grid)
 
 
 def check_job(engine: str, world: World, limits: Limits) -> None:
     """Refuse a job that the named engine cannot run. Nothing is allocated or compiled.
 
-    What an endless grid needs changes as it runs, and is checked then.
+    What a sparse pattern needs changes as it runs, and is checked then.
     """
-    chosen = None if engine == AUTO else _named(engine)
-    if world.grid.is_finite:
-        chosen = chosen or auto.sparse_engine(world, limits) or auto.leanest(world, limits)
-        chosen.check(world, limits)
-
-
-def _named(engine: str) -> type[Engine]:
-    if engine not in ENGINE_NAMES:
-        raise InputError(f"unknown engine {quoted(engine)}; choose from {', '.join(ENGINE_NAMES)}")
-    return ENGINES[engine]
+    if engine != AUTO:
+        kind = engine_named(engine)
+        if world.grid.is_finite or not kind.runs(world.grid):
+            kind.check(world, limits)
+    elif world.is_board:
+        forecast.leanest(world, limits).check(world, limits)
 
 
 class Runner:
-    """A world on the named engine."""
+    """A world on the named engine. `ahead` is how far it is first to go, which `auto` considers."""
 
-    def __init__(self, world: World, engine: str, limits: Limits) -> None:
-        self._named = None if engine == AUTO else _named(engine)
-        self._limits, self._first_generation = limits, world.generation
+    def __init__(
+        self,
+        world: World,
+        engine: str,
+        limits: Limits,
+        ahead: int,
+        explain: Callable[[str], object] | None = None,
+    ) -> None:
+        self._pilot = Pilot(limits, explain) if engine == AUTO else None
+        self._track = (
+            self._pilot.start(world, ahead)
+            if self._pilot
+            else Track(engine_named(engine), world, limits)
+        )
+        self._first_generation, self._is_finite = world.generation, world.grid.is_finite
         self._period: int | None = None
-        self.seconds = 0.0  # Spent stepping, on whichever engines.
-        self.engine, self._frame = self._load(world)
+        self._seconds = 0.0
 
-    def _load(self, world: World) -> tuple[Engine, Frame | None]:
-        frame = None
-        if not world.grid.is_finite and not (self._named and self._named.RUNS_ENDLESS_GRIDS):
-            frame = Frame.around(world)
-            world = frame.inside(world)
-        return (self._named or auto.first_engine(world, self._limits))(world, self._limits), frame
+    @property
+    def generation(self) -> int:
+        """The current generation."""
+        return self._track.generation
+
+    @property
+    def engine(self) -> str:
+        """The name of the engine in use."""
+        return self._track.kind.NAME
+
+    @property
+    def seconds(self) -> float:
+        """The time spent stepping, on whichever engines."""
+        return self._seconds + (self._pilot.trials.seconds if self._pilot else 0)
 
     def world(self) -> World:
         """The current generation."""
-        world = self.engine.world()
-        return self._frame.outside(world) if self._frame else world
+        return self._track.world()
 
     def advance(self, generations: int, progress: Callable[[int], object] | None = None) -> None:
         """Advance by exactly `generations`, telling `progress` how many are done now and then."""
-        start = self.engine.generation
+        start = self.generation
         goal = start + generations
+        call = Call(self._first_generation, start, goal)
 
         def run(count: int) -> None:
-            stop = self.engine.generation + count
-            while self.engine.generation < stop:
-                self._run_slice(stop, goal)
+            stop = self.generation + count
+            while self.generation < stop:
+                self._run_slice(call, stop)
                 if progress:
-                    progress(self.engine.generation - start)
+                    progress(self.generation - start)
 
-        if not self._named and not self._frame and self._period is None:
-            self._period = find_period(run, lambda: self.engine.snapshot(), generations)
-        if self._period and goal - self.engine.generation >= self._period:
-            self.engine.generation = goal - (goal - self.engine.generation) % self._period
+        if self._pilot and self._is_finite and self._period is None:
+            self._period = find_period(run, lambda: self._track.engine.snapshot(), generations)
+            if self._period:
+                self._pilot.say(
+                    self.generation, f"it repeats every {brief(self._period)}, so skipping"
+                )
+        if self._period and goal - self.generation >= self._period:
+            self._track.engine.generation = goal - (goal - self.generation) % self._period
             if progress:
-                progress(self.engine.generation - start)
-        run(goal - self.engine.generation)
+                progress(self.generation - start)
+        run(goal - self.generation)
 
-    def _run_slice(self, stop: int, goal: int) -> None:
-        now = self.engine.generation
-        if self._frame and now == self._frame.last_generation:
-            start = perf_counter() - loader.seconds_spent()
-            self.engine, self._frame = self._load(self.world())
-            self.seconds += perf_counter() - loader.seconds_spent() - start
-        if self._frame:
-            stop = min(stop, self._frame.last_generation)
-        if not self._named:
-            chosen = auto.next_engine(self.engine, now - self._first_generation, goal - now)
-            if not isinstance(self.engine, chosen):
-                self.engine = chosen(self.engine.world(), self._limits)
-        start = perf_counter()
-        self.engine.advance(stop - now, _SLICE_SECONDS)
-        seconds = perf_counter() - start
-        self.seconds += seconds
-        auto.note_work(self.engine, seconds)
+    def _run_slice(self, call: Call, stop: int) -> None:
+        if self._pilot:
+            self._track = self._pilot.steer(self._track, call, stop)
+        track, before = self._track, self._track.seconds
+        try:
+            track.advance(stop - track.generation, _SLICE_SECONDS)
+        except TooLargeError:
+            other = self._pilot and self._pilot.rescue(track, call.goal - track.generation)
+            if not other:
+                raise
+            self._track = other
+            return
+        self._seconds += track.seconds - before
+        if self._pilot:
+            self._pilot.note_work(track, track.seconds - before)

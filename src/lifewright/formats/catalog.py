@@ -14,7 +14,8 @@ from lifewright.formats.document import Document
 from lifewright.formats.options import ALIVE, DEAD, WriteOptions
 from lifewright.formats.source import Source
 from lifewright.model import editing
-from lifewright.model.cells.packed import packed_bytes
+from lifewright.model.cells.packed import PackedRows, packed_bytes
+from lifewright.model.cells.runs import Runs
 from lifewright.model.errors import InputError, LifeWarning, TooLargeError, quoted
 from lifewright.model.grid import BOX, PLANE, Grid
 from lifewright.model.grid_names import spell_grid
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 
 # How a format sets cells down: every cell of a frame, the live cells in turn, or as a tree.
 FRAME, LIST, TREE = "frame", "list", "tree"
-# At a few characters a cell, a longer list would be a file of about a terabyte.
-_MOST_LISTED_CELLS = 10**12
+# A tree can describe far more than can be written out. These make files of several gigabytes.
+_MOST_LISTED_CELLS, _MOST_FRAMED_CELLS = 10**9, 10**10
 
 
 class Format(NamedTuple):
@@ -154,12 +155,16 @@ def check_write(format: str, options: WriteOptions) -> None:
 
 def check_size(world: World, format: str, options: WriteOptions) -> None:
     """Refuse a pattern that only a tree can hold."""
-    layout, advice = FORMATS[format].layout, "; the mc format holds any pattern"
-    if layout == LIST and world.cells.population > _MOST_LISTED_CELLS:
+    layout, advice = FORMATS[format].layout, "; write it as .mc, or ask for --stats"
+    # Cells that are held as runs or rows take no more room as RLE, however many they are.
+    is_compact = format == "rle" and isinstance(world.cells, PackedRows | Runs)
+    if layout == LIST and not is_compact and world.cells.population > _MOST_LISTED_CELLS:
         cells = brief(world.cells.population)
         raise TooLargeError(f"{cells} live cells are too many for the {format} format{advice}")
     if layout == FRAME:
         what = f"a frame of {world.frame.in_words()} cells in the {format} format"
+        if not world.is_board and world.frame.width * world.frame.height > _MOST_FRAMED_CELLS:
+            raise TooLargeError(f"{what} is too large to write{advice}")
         try:
             options.limits.require(packed_bytes(world.frame), what)
         except TooLargeError as error:

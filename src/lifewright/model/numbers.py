@@ -69,6 +69,11 @@ def as_integers(values: Any, count: int, what: str) -> list[int]:
     return integers
 
 
+def as_float(count: int) -> float:
+    """A count for estimates, in which any that is too large for a float is simply huge."""
+    return float(min(count, 10**200))
+
+
 def digits(number: int) -> str:
     """`str(number)`, free of Python's limit on digits."""
     if number.bit_length() < 3 * _ALWAYS_CONVERTIBLE_DIGITS:

@@ -9,6 +9,7 @@ Version 1 is a dict of `version`, `rule` and `grid` (canonical text), `generatio
 """
 
 from array import array
+from collections.abc import Callable
 from typing import Any
 
 from lifewright.model.box import Box
@@ -24,15 +25,15 @@ from lifewright.model.world import Notes, World
 _VERSION = 1
 
 
-def state_of(world: World) -> dict[str, Any]:
-    """What goes into a pickle."""
+def state_of(world: World, *, keeps_arrays: bool = False) -> dict[str, Any]:
+    """What goes into a pickle. A caller that can store arrays may have them in place of lists."""
     return {
         "version": _VERSION,
         "rule": spell_rule(world.rule),
         "grid": spell_grid(world.grid),
         "generation": world.generation,
         **world.notes._asdict(),
-        "cells": _state_of_cells(world.cells),
+        "cells": _state_of_cells(world.cells, (lambda numbers: numbers) if keeps_arrays else list),
     }
 
 
@@ -46,13 +47,13 @@ def world_of(state: dict[str, Any]) -> World:
     return World(_cells_of(*state["cells"]), rule, grid, state["generation"], notes)
 
 
-def _state_of_cells(cells: Cells) -> tuple[Any, ...]:
+def _state_of_cells(cells: Cells, listed: Callable[[Any], Any]) -> tuple[Any, ...]:
     if isinstance(cells, PackedRows):
         return "rows", *cells.frame, cells.data
     if isinstance(cells, Quadtree):
-        return "tree", *cells.square[:2], [layer.tolist() for layer in cells.layers]
+        return "tree", *cells.square[:2], [listed(layer) for layer in cells.layers]
     assert isinstance(cells, Runs)
-    return "runs", cells.x, cells.y, list(cells.numbers)
+    return "runs", cells.x, cells.y, listed(cells.numbers)
 
 
 def _cells_of(form: str, x: int, y: int, *content: Any) -> Cells:

@@ -56,6 +56,13 @@ class World(NamedTuple):
         """Whether the background is dead at even generations and alive at odd ones."""
         return self.rule.flashes and not self.grid.is_finite
 
+    def stepping_rules(self, generation: int) -> tuple[Rule, Rule]:
+        """The rules that step the cells from a generation, and from the one after it."""
+        if self.grid.is_finite:
+            return self.rule, self.rule
+        first, second = map(self.rule.against_background, (generation, generation + 1))
+        return first, second
+
     @property
     def is_lit(self) -> bool:
         """Whether a background that flashes is alive now."""

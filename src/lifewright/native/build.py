@@ -10,6 +10,7 @@ class Build:
     """Set by the compiler before it imports the kernel's source, which reads it as constants."""
 
     circuit: ClassVar[Circuit]
+    second_circuit: ClassVar[Circuit]
     vector_bytes: ClassVar[int]
     item_bytes: ClassVar[int]
     entries: ClassVar[list[Callable[..., int | None]]] = []

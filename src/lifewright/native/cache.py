@@ -25,8 +25,8 @@ _CHECKSUM_BYTES = 32
 def key_for(recipe: Recipe, target: Target) -> str:
     """The name of the entry for a kernel."""
     digest = hashlib.sha256(repr((_FORMAT_VERSION, recipe, target, llvmlite.__version__)).encode())
-    kernel_folder = _PACKAGE.parent.joinpath(*recipe.module.split(".")).parent
-    folders = _PACKAGE / "model", _PACKAGE / "native", kernel_folder
+    kernels_layer = _PACKAGE.parent.joinpath(*recipe.module.split(".")[:-1][:2])
+    folders = _PACKAGE / "model", _PACKAGE / "native", kernels_layer
     sources = [source for folder in folders for source in sorted(folder.rglob("*.py"))]
     if (numba := find_spec("numba")) and numba.origin:
         # Numba's version, without importing it or the slow importlib.metadata.

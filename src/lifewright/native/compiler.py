@@ -24,6 +24,8 @@ def compile_kernel(recipe: Recipe, target: Target) -> bytes:
     """The payload that the loader caches and links."""
     machine = _machine(target)
     Build.circuit = circuit_for(parse_rule(recipe.rule) if recipe.rule else LIFE)
+    second_rule = recipe.second_rule
+    Build.second_circuit = circuit_for(parse_rule(second_rule)) if second_rule else Build.circuit
     Build.vector_bytes = _vector_bytes(machine)
     Build.item_bytes = recipe.item_bytes
     importlib.import_module(recipe.module)

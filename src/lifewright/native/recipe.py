@@ -3,6 +3,9 @@
 import os
 from typing import NamedTuple
 
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import Rule
+
 
 class Recipe(NamedTuple):
     """A module of kernel source, perhaps specialised for a rule and for a size of array item."""
@@ -10,6 +13,12 @@ class Recipe(NamedTuple):
     module: str
     rule: str | None = None
     item_bytes: int = 1
+    second_rule: str | None = None  # For every other generation, under a rule that flashes.
+
+    @classmethod
+    def for_rules(cls, module: str, first: Rule, second: Rule) -> "Recipe":
+        """A kernel that follows two rules by turns. Most often they are the same."""
+        return cls(module, spell_rule(first), 1, None if second == first else spell_rule(second))
 
     def in_words(self) -> str:
         """The kernel as a message names it."""

@@ -9,6 +9,7 @@ from collections import defaultdict
 from functools import cache
 
 from lifewright.model.errors import CompileError, LifeWarning
+from lifewright.model.numbers import as_float
 from lifewright.native import loader
 from lifewright.native.recipe import Recipe
 
@@ -24,7 +25,7 @@ _seconds_in_python: defaultdict[Recipe, float] = defaultdict(float)
 
 def duration(generations: int, seconds_each: float) -> float:
     """How long some generations take, even if they are too many to make a float."""
-    return min(generations, 10**30) * seconds_each
+    return as_float(generations) * seconds_each
 
 
 def charge(recipe: Recipe, seconds: float) -> None:
@@ -40,6 +41,11 @@ def kernel_pays(recipe: Recipe, seconds_ahead: float) -> bool:
         return True
     seconds = _seconds_in_python[recipe] + seconds_ahead
     return seconds > LOAD_SECONDS and _loads(recipe, may_compile=seconds > COMPILE_SECONDS)
+
+
+def may_pay(seconds: float) -> bool:
+    """Whether any kernel at all could repay itself on work that would take Python this long."""
+    return seconds > LOAD_SECONDS or loader.seconds_spent() > 0
 
 
 def is_available(recipe: Recipe) -> bool:

@@ -35,15 +35,19 @@ def same_file(first: str, second: str) -> bool:
 
 
 @contextmanager
-def whole_file(path: str) -> Iterator[BinaryIO]:
+def whole_file(path: str, *, durable: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only when the block ends without an error.
 
-    A link is followed and permissions are kept. A pipe or a device is written directly.
+    A link is followed and permissions are kept. A pipe or a device is written directly. A
+    `durable` file is on the disk before it takes the old one's place, and so survives a power cut.
     """
     check_writable(path)
     try:
         with open(path, "ab") if is_stream(path) else _draft_of(os.path.realpath(path)) as file:
             yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
     except (LifeError, BrokenPipeError):
         raise
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Hold Ctrl-C back for a moment, so that it never lands between two halves of one change."""
+"""Hold Ctrl-C and SIGTERM back briefly, so that neither lands between two halves of one change."""
 
 import signal
 from collections.abc import Iterator
@@ -7,18 +7,21 @@ from contextlib import contextmanager
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Deliver a Ctrl-C that arrives inside the block once the block ends. Keep blocks short."""
+    """Deliver a signal that arrives inside the block once the block ends. Keep blocks short."""
     import threading
 
-    handler = signal.getsignal(signal.SIGINT)
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+    if threading.current_thread() is not threading.main_thread():
         yield  # Python runs signal handlers on the main thread alone.
         return
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    replaced = {number: handler for number, handler in handlers.items() if callable(handler)}
     held = []
-    signal.signal(signal.SIGINT, lambda _number, frame: held.append(frame))
     try:
+        for number in replaced:
+            signal.signal(number, lambda *arrival: held.append(arrival))
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        for number, handler in replaced.items():
+            signal.signal(number, handler)
         if held:
-            handler(signal.SIGINT, held[0])
+            replaced[signal.Signals(held[0][0])](*held[0])

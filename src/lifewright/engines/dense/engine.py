@@ -1,13 +1,14 @@
 """The Python side of the dense engine: it owns the bands, exchanges halos and runs the threads."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
 from lifewright.engines.dense.plan import Plan
 from lifewright.engines.protocol import Engine
+from lifewright.engines.threads import Helpers
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.packed import PackedRows, join_blocks, row_bytes, rows_per_block
 from lifewright.model.grid import Grid
@@ -19,9 +20,6 @@ from lifewright.native.memory import PAGE, Buffer
 from lifewright.native.recipe import Recipe
 from lifewright.system.interrupts import uninterrupted
 from lifewright.system.limits import Limits
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 # Cell updates in one native call when a lone band runs many passes: about 0.01 s.
 _UPDATES_PER_CALL = 1 << 30
@@ -47,6 +45,7 @@ class _Task(NamedTuple):
 
 class DenseEngine(Engine):
     NAME = "dense"
+    IS_COMPILED = True
 
     def __init__(self, world: World, limits: Limits) -> None:
         super().__init__(world, limits)
@@ -59,13 +58,17 @@ class DenseEngine(Engine):
         ]
         # A pass counts as done once it is listed here. After Ctrl-C, the next call finishes it.
         self._unfinished: list[_Task] = []
-        self._pool: Executor | None = None
+        self._helpers = Helpers(plan.threads)
         self._load(world.rows())
 
     @staticmethod
     def recipe(rule: Rule) -> Recipe:
         """The kernel that this engine needs for a rule."""
         return Recipe("lifewright.engines.dense.kernel", spell_rule(rule))
+
+    @classmethod
+    def kernel_for(cls, world: World) -> Recipe:
+        return cls.recipe(world.stepping_rules(world.generation)[0])
 
     @classmethod
     def runs(cls, grid: Grid) -> bool:
@@ -79,10 +82,8 @@ class DenseEngine(Engine):
         return (plan.bands + plan.threads) * band + 2 * row_bytes(grid.width) * grid.height
 
     def advance(self, generations: int, seconds: float) -> None:
-        try:
+        with self._helpers:
             super().advance(generations, seconds)
-        finally:
-            self._stop_threads()
 
     def _advance_some(self, most: int) -> None:
         self._finish()
@@ -108,14 +109,8 @@ class DenseEngine(Engine):
                 task, *others = self._unfinished[: self._plan.threads]
                 if task.depth * task.band.height * self.grid.width < _UPDATES_WORTH_A_THREAD:
                     others = []
-                spare, *other_spares = self._spares
-                helpers = [
-                    self._threads().submit(self._run, *work)
-                    for work in zip(others, other_spares, strict=False)
-                ]
-                self._run(task, spare)
-                for helper in helpers:
-                    helper.result()
+                work = zip([task, *others], self._spares, strict=False)
+                self._helpers.run_together(partial(self._run, *each) for each in work)
                 del self._unfinished[: 1 + len(others)]
 
     def _run(self, task: _Task, spare: Buffer) -> None:
@@ -142,19 +137,6 @@ class DenseEngine(Engine):
         size = self._layout.size(self._plan.buffer_rows)
         return [Buffer(size, phase=PAGE // 2) for _ in range(self._plan.threads)]
 
-    def _threads(self) -> "Executor":
-        if self._pool is None:
-            from concurrent.futures import ThreadPoolExecutor
-
-            self._pool = ThreadPoolExecutor(self._plan.threads - 1, "lifewright")
-        return self._pool
-
-    def _stop_threads(self) -> None:
-        # No thread outlives a call, so an engine at rest is safe to fork or to forget.
-        pool, self._pool = self._pool, None
-        if pool:
-            pool.shutdown()
-
     def _load(self, rows: PackedRows) -> None:
         staging = self._staging()
         for address, top, count in self._blocks():
@@ -163,8 +145,8 @@ class DenseEngine(Engine):
             self._kernel.interleave(address, staging.address, count, *self._layout)
 
     def cells(self) -> Cells:
-        self._finish()
-        self._stop_threads()
+        with self._helpers:
+            self._finish()
         staging = self._staging()
         width, span, pitch, _ = self._layout
 

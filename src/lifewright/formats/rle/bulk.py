@@ -44,12 +44,12 @@ def decode(tags: Callable[[], Iterator[bytes]], limits: Limits, what: str) -> Ce
         rows, stride = Buffer(packed_bytes(bbox) + _WORD), row_bytes(bbox.width)
         for count in _scanned(tags(), runs):
             kernel.paint(runs.address, count, rows.address, stride, bbox.x, bbox.y)
-        return PackedRows(bbox, bytes(rows.view[:-_WORD])).measured(bbox, population)
+        return PackedRows(bbox, bytes(rows.view[:-_WORD])).measured(population, bbox)
     limits.require(run_count * RUN_BYTES, what)
     kept = array("q")
     for count in _scanned(tags(), runs):
         kept.frombytes(runs.view[: count * RUN_BYTES])
-    return Runs(kept).measured(bbox, population)
+    return Runs(kept).measured(population, bbox)
 
 
 def _scanned(pieces: Iterator[bytes], runs: Buffer) -> Iterator[int]:

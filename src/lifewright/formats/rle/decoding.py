@@ -17,12 +17,17 @@ RECIPE = Recipe("lifewright.formats.rle.kernel")
 # In plain Python, on a 3 GHz core.
 _SECONDS_PER_BYTE = 8e-7
 _MEMORY_PER_BYTE = 64
+# One kernel serves every rule, so compiling it is repaid sooner than an engine's.
+_ALWAYS_COMPILED_SECONDS = 0.25
 
 
 def decode(body: Body, meanings: dict[str, str], limits: Limits, what: str) -> Cells:
     """The cells of a body. `what` names it if it is too large."""
     seconds = body.size * _SECONDS_PER_BYTE
-    if startup.kernel_pays(RECIPE, seconds):
+    needs_kernel = (
+        seconds > _ALWAYS_COMPILED_SECONDS or body.size * _MEMORY_PER_BYTE > limits.memory
+    )
+    if startup.is_available(RECIPE) if needs_kernel else startup.kernel_pays(RECIPE, seconds):
         from lifewright.formats.rle import bulk
 
         cells = bulk.decode(lambda: body.tags(meanings), limits, what)

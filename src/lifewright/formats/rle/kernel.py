@@ -113,10 +113,10 @@ def find_runs(rows: int, count: int, stride: int, top: int, runs: int) -> int:
             while starts:
                 store_word(runs, started * RUN, top + y)
                 store_word(runs, started * RUN + WORD, 64 * word + lowest_bit(starts))
-                started, starts = started + 1, starts & starts - 1
+                started, starts = started + 1, starts ^ 1 << lowest_bit(starts)
             while ends:
                 store_word(runs, ended * RUN + 2 * WORD, 64 * word + lowest_bit(ends))
-                ended, ends = ended + 1, ends & ends - 1
+                ended, ends = ended + 1, ends ^ 1 << lowest_bit(ends)
     return ended
 
 

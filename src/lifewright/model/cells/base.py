@@ -47,9 +47,9 @@ class Cells(ABC):
     def runs(self) -> Iterator[Run]:
         """The runs in reading order. No two of them touch in a row."""
 
-    def measured(self, bbox: Box, population: int) -> Self:
+    def measured(self, population: int, bbox: Box | None = None) -> Self:
         """These cells, told by their maker what every form would otherwise work out and cache."""
-        vars(self).update(bbox=bbox, population=population)
+        vars(self).update({"population": population} | ({"bbox": bbox} if bbox else {}))
         return self
 
     def _with_measures(self, moved: Form, dx: int, dy: int) -> Form:

@@ -1,4 +1,4 @@
-"""Cells as a tree of squares in which equal squares are stored once.
+"""Cells as a tree of squares in which a square that recurs need be stored only once.
 
 A node of level k is a square of side 2^k. The tree is a flat table with one array for each level:
 
@@ -64,10 +64,7 @@ class Quadtree(Cells):
     @cached_property
     def population(self) -> int:
         counts = [leaf.bit_count() for leaf in self.layers[0]]
-        for layer in self.layers[1:]:
-            each = map(counts.__getitem__, layer)
-            counts = list(map(sum, zip(each, each, each, each, strict=True)))
-        return counts[self.root]
+        return populations(counts, self.layers[1:])[self.root]
 
     @cached_property
     def bbox(self) -> Box | None:
@@ -142,6 +139,14 @@ class Quadtree(Cells):
                     ]
                     if band:
                         pending.append((level - 1, band_y, band))
+
+
+def populations(counts: Sequence[int], layers: "Sequence[array[int]]") -> Sequence[int]:
+    """Those of the last layer's nodes, from those of the layer below the first."""
+    for layer in layers:
+        each = map(counts.__getitem__, layer)
+        counts = list(map(sum, zip(each, each, each, each, strict=True)))
+    return counts
 
 
 def leaf_rows(leaf: int) -> bytes:

@@ -1,0 +1,189 @@
+"""HashLife's memory: it grows on demand, and at the limit it is collected."""
+
+from collections.abc import Iterator
+
+from lifewright.engines.hashlife.layout import (
+    COUNT,
+    CURSOR,
+    DEPTH,
+    FRAME_BYTES,
+    FULL_RESULT,
+    NODE,
+    NODE_BYTES,
+    SHORT_STEP,
+    STATE_BYTES,
+    Memory,
+)
+from lifewright.native.loader import Kernel
+from lifewright.native.memory import Buffer, Pages
+from lifewright.system.interrupts import uninterrupted
+
+_SLOTS_PER_NODE = 2
+# A node, whether it is a leaf, its slots, and its place while the pattern is exported. The
+# collector's own arrays take the room of the table.
+BYTES_PER_NODE = NODE_BYTES + 1 + 4 * _SLOTS_PER_NODE + 4
+
+_FIRST_CAPACITY = 1 << 14
+_MOST_NODES = (1 << 31) - 1
+# Indexing a node costs a third of making it, so growing by less than this is felt.
+_GROWTH = 4
+# Of the nodes, in one call to the collector: a few hundredths of a second.
+_CHUNK = 1 << 19
+# A collection that keeps more than this share is done again, keeping less.
+_MOST_KEPT = 0.6
+_MOST_NEEDED = 0.9
+
+
+class Arena:
+    """Nodes, their table, and the stack of the step in progress.
+
+    Ctrl-C may leave the nodes half slid and the table half filled. `settle` and `memory` finish
+    those jobs, and everything else goes through one of them.
+    """
+
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel, self.capacity, self.collections = kernel, 1, 0
+        self._state = Buffer(STATE_BYTES)
+        self._words = self._state.view.cast("q")
+        self._words[COUNT // 8] = 1
+        self.nodes, self._is_leaf, self.stack = Pages(NODE_BYTES), Pages(1), Pages(FRAME_BYTES)
+        self._table: Pages | None = None
+        self._indexed: int | None = None  # How many nodes are in the table, if not all.
+        self._sliding: tuple[Pages, int, int] | None = None  # New indices, next node, old count.
+
+    @property
+    def count(self) -> int:
+        """The nodes in use, the empty one included."""
+        return self._words[COUNT // 8]
+
+    @property
+    def depth(self) -> int:
+        """The frames of the step in progress: 0 if there is none."""
+        return self._words[DEPTH // 8]
+
+    def abandon_step(self) -> None:
+        """Forget the step in progress. The results that it has found are kept."""
+        self.settle()
+        self._words[DEPTH // 8] = 0
+
+    @property
+    def root(self) -> int:
+        """The pattern's node."""
+        self.settle()
+        return int.from_bytes(self.stack.bytes[4 * NODE : 4 * NODE + 4], "little")
+
+    @root.setter
+    def root(self, node: int) -> None:
+        self.stack.bytes[4 * NODE : 4 * NODE + 4] = node.to_bytes(4, "little")
+
+    def deepen(self, frames: int) -> None:
+        """Make the stack hold so many frames."""
+        if len(self.stack.bytes) < frames * FRAME_BYTES:
+            with uninterrupted():
+                self.stack.resize(2 * frames * FRAME_BYTES)
+
+    def memory(self) -> Memory:
+        """What the kernel needs in order to find and make nodes."""
+        self.settle()
+        slots = _SLOTS_PER_NODE * self.capacity
+        if self._table is None:
+            self._table, self._indexed = Pages(4 * slots), 0
+        addresses = self.nodes.address, self._is_leaf.address, self._table.address
+        memory = Memory(
+            *addresses, slots, (1 << self.capacity.bit_length()) - 1, self._state.address
+        )
+        while self._indexed is not None:
+            end = min(self._indexed + _CHUNK, self.count)
+            with uninterrupted():
+                self.kernel.index_nodes(*memory, self._indexed, end)
+                self._indexed = None if end == self.count else end
+        return memory
+
+    @property
+    def bytes_touched(self) -> int:
+        """The most that the system has had to provide."""
+        used = self.capacity if self.collections else self.count
+        return self.capacity * 4 * _SLOTS_PER_NODE + used * (NODE_BYTES + 1) + 4 * self.count
+
+    def grow(self, wanted: int, memory_limit: int) -> bool:
+        """See that so many more nodes fit, if the limit allows it without a collection."""
+        self.settle()
+        most = min((memory_limit - len(self.stack.bytes)) // BYTES_PER_NODE, _MOST_NODES)
+        if self.capacity < min(most, self.count + wanted):
+            wish = max(_FIRST_CAPACITY, _GROWTH * self.capacity, 2 * (self.count + wanted))
+            self._resize(most if 2 * wish > most else wish)
+        return self.count + wanted <= self.capacity
+
+    def make_room(self, wanted: int, memory_limit: int) -> bool:
+        """The same, with a collection if need be."""
+        if self.grow(wanted, memory_limit):
+            return True
+        self._collect()
+        return self.count + wanted <= _MOST_NEEDED * self.capacity
+
+    def shed(self) -> None:
+        """Give back all the memory that the pattern and the step in progress do not need."""
+        self.settle()
+        self._table = None
+        self._compact(self._marked(reused=False, results=False))
+        self._resize(self.count)
+
+    def _resize(self, capacity: int) -> None:
+        with uninterrupted():
+            self._table = None
+            self.nodes.resize(capacity * NODE_BYTES)
+            self._is_leaf.resize(capacity)
+            self.capacity = capacity
+
+    def _collect(self) -> None:
+        """Keep the results that have been reused, or else those of the pattern, or else none."""
+        self._table = None
+        self.collections += 1
+        for reused, results in (True, True), (False, True), (False, False):
+            marks = self._marked(reused=reused, results=results)
+            kept = sum(marks.bytes[first:end].count(1) for first, end in _chunks(self.count))
+            if kept <= _MOST_KEPT * self.capacity:
+                break
+        self._compact(marks)
+
+    def _marked(self, *, reused: bool, results: bool) -> Pages:
+        kernel, marks, frames = self.kernel, Pages(self.count), self.depth + 1
+        pending = Pages(
+            4 * min(self.count, _CHUNK + len(self.stack.bytes) // FRAME_BYTES * 2 * CURSOR)
+        )
+        nodes, lists = (self.nodes.address, self._is_leaf.address), (marks.address, pending.address)
+        fields = SHORT_STEP if results else FULL_RESULT
+
+        def follow(length: int) -> None:
+            while length:
+                length = kernel.mark_pending(*nodes, fields, *lists, length, _CHUNK)
+
+        follow(kernel.mark_frames(self.stack.address, frames, *lists))
+        for first, end in _chunks(self.count if reused else 0):
+            follow(kernel.mark_reused(*nodes, first, end, *lists))
+        return marks
+
+    def _compact(self, marks: Pages) -> None:
+        places, kept = Pages(4 * self.count), 0
+        for first, end in _chunks(self.count):
+            kept = self.kernel.number_marked(marks.address, first, end, places.address, kept)
+        with uninterrupted():
+            self.kernel.renumber_frames(self.stack.address, self.depth + 1, places.address)
+            self._sliding = places, 0, self.count
+            self._words[COUNT // 8] = kept
+        self.settle()
+
+    def settle(self) -> None:
+        """Finish moving the nodes, so that they can be read."""
+        while self._sliding:
+            places, first, count = self._sliding
+            end = min(first + _CHUNK, count)
+            with uninterrupted():
+                self.kernel.slide(
+                    self.nodes.address, self._is_leaf.address, first, end, places.address
+                )
+                self._sliding = (places, end, count) if end < count else None
+
+
+def _chunks(count: int) -> Iterator[tuple[int, int]]:
+    return ((first, min(first + _CHUNK, count)) for first in range(0, count, _CHUNK))

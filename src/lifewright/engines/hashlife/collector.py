@@ -1,0 +1,141 @@
+"""Kernel source: mark the nodes worth keeping, slide them together, and index them again.
+
+Each entry point does a bounded piece of the work, so that Ctrl-C is never kept waiting.
+"""
+
+from lifewright.engines.hashlife.layout import (
+    CURSOR,
+    FRAME_BYTES,
+    NODE_BYTES,
+    SHORT_RESULT,
+    UNKNOWN,
+    WAS_REUSED,
+    Memory,
+)
+from lifewright.engines.hashlife.nodes import address, expect, halves, leaf_hash, next_slot, tag_of
+from lifewright.native.operations import (
+    copy_bytes,
+    entry,
+    load_byte,
+    load_index,
+    scale,
+    scramble,
+    step,
+    store_byte,
+    store_index,
+)
+
+# Far enough for a slot to arrive from memory while the nodes before it are entered.
+LOOK_AHEAD = 16
+
+
+@step
+def push(marks: int, pending: int, length: int, node: int) -> int:
+    """Mark a node, and put it among those whose fields are still to be followed."""
+    if node == UNKNOWN or load_byte(marks, node):
+        return length
+    store_byte(marks, node, 1)
+    store_index(pending, length, node)
+    return length + 1
+
+
+@entry
+def mark_frames(stack: int, frames: int, marks: int, pending: int) -> int:
+    """Start from every node that the stack names. The number that are pending."""
+    store_byte(marks, 0, 1)
+    length = 0
+    for frame in range(frames):
+        for place in range(CURSOR):
+            length = push(marks, pending, length, load_index(stack + frame * FRAME_BYTES, place))
+    return length
+
+
+@entry
+def mark_reused(nodes: int, is_leaf: int, first: int, end: int, marks: int, pending: int) -> int:
+    """Start from the nodes in a range whose result has been reused since the last collection."""
+    length = 0
+    for node in range(first, end):
+        if not load_byte(is_leaf, node) and load_index(nodes + node * NODE_BYTES, WAS_REUSED):
+            length = push(marks, pending, length, node)
+    return length
+
+
+@entry
+def mark_pending(
+    nodes: int, is_leaf: int, fields: int, marks: int, pending: int, length: int, turns: int
+) -> int:
+    """Follow the first `fields` fields of some pending nodes. The number that are left.
+
+    Every field leads one level down, so at most six more are pending for each level.
+    """
+    while length and turns:
+        length, turns = length - 1, turns - 1
+        node = load_index(pending, length)
+        if not load_byte(is_leaf, node):
+            for field in range(fields):
+                length = push(marks, pending, length, load_index(nodes + node * NODE_BYTES, field))
+    return length
+
+
+@entry
+def number_marked(marks: int, first: int, end: int, places: int, count: int) -> int:
+    """Give each node of a range its new index, or UNKNOWN. The count of those kept so far."""
+    for node in range(first, end):
+        is_kept = load_byte(marks, node)
+        store_index(places, node, count if is_kept else UNKNOWN)
+        count += is_kept
+    return count
+
+
+@step
+def renumber(fields: int, count: int, places: int) -> None:
+    """Replace old indices by new ones. A result that was not kept becomes unknown."""
+    for field in range(count):
+        node = load_index(fields, field)
+        if node != UNKNOWN:
+            store_index(fields, field, load_index(places, node))
+
+
+@entry
+def slide(nodes: int, is_leaf: int, first: int, end: int, places: int) -> None:
+    """Move the kept nodes of a range to their new places, which are never later ones."""
+    for node in range(max(first, 1), end):
+        place = load_index(places, node)
+        if place != UNKNOWN:
+            at = nodes + place * NODE_BYTES
+            copy_bytes(at, nodes + node * NODE_BYTES, NODE_BYTES)
+            store_byte(is_leaf, place, load_byte(is_leaf, node))
+            if not load_byte(is_leaf, place):
+                renumber(at, SHORT_RESULT + 1, places)
+                store_index(at, WAS_REUSED, 0)
+
+
+@entry
+def renumber_frames(stack: int, frames: int, places: int) -> None:
+    """The same for the stack."""
+    for frame in range(frames):
+        renumber(stack + frame * FRAME_BYTES, CURSOR, places)
+
+
+@step
+def hash_of(memory: Memory, node: int) -> int:
+    """The hash of a node or a leaf."""
+    if load_byte(memory.is_leaf, node):
+        return leaf_hash(address(memory, node))
+    upper, lower = halves(memory, node)
+    return scramble(upper, lower)
+
+
+@entry
+def index_nodes(
+    nodes: int, is_leaf: int, table: int, slots: int, mask: int, state: int, first: int, end: int
+) -> None:
+    """Enter a range of nodes in the table, which does not have them yet."""
+    memory = Memory(nodes, is_leaf, table, slots, mask, state)
+    for node in range(max(first, 1), end):
+        expect(memory, hash_of(memory, min(node + LOOK_AHEAD, end - 1)))
+        hashed = hash_of(memory, node)
+        slot = scale(hashed, slots)
+        while load_index(table, slot):
+            slot = next_slot(memory, slot)
+        store_index(table, slot, tag_of(memory, hashed, load_byte(is_leaf, node)) | node)

@@ -1,0 +1,185 @@
+"""The Python side of HashLife: it chooses the steps, and drives each in short calls."""
+
+from time import perf_counter
+from typing import NamedTuple
+
+from lifewright.engines.hashlife import trees
+from lifewright.engines.hashlife.arena import BYTES_PER_NODE, Arena
+from lifewright.engines.hashlife.layout import BASE_LEVEL, NODES_PER_TURN, ODD_GENERATION
+from lifewright.engines.hashlife.stride import FIRST_POWER, Stride
+from lifewright.engines.leaves import listing
+from lifewright.engines.protocol import Engine
+from lifewright.model.cells import trees as model_trees
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.quadtree import Quadtree
+from lifewright.model.cells.runs import EMPTY, Runs
+from lifewright.model.errors import TooLargeError
+from lifewright.model.grid import PLANE, Grid
+from lifewright.model.numbers import brief, brief_size
+from lifewright.model.world import World
+from lifewright.native import loader
+from lifewright.native.recipe import Recipe
+from lifewright.system.interrupts import uninterrupted
+from lifewright.system.limits import Limits
+
+# A turn takes up to a microsecond or two.
+_TURNS_PER_CALL = 1 << 14
+# An answer has few empty margins, and any that are left go after the next step.
+_MOST_CUTS = 8
+# With more collections than this in one step, it is recomputing what it has had to forget.
+_MOST_COLLECTIONS = 16
+# Listing leaves suits runs that are short on average. Longer ones go straight to a tree.
+_LONGEST_LISTED_RUN = 1000
+
+
+class _Step(NamedTuple):
+    """2^power generations of a square of `level`."""
+
+    power: int
+    level: int
+    collections_before: int
+
+    @property
+    def generations(self) -> int:
+        return 1 << max(self.power, 0)
+
+
+class HashLifeEngine(Engine):
+    NAME = "hashlife"
+    RUNS_ENDLESS_GRIDS = IS_COMPILED = True
+
+    def __init__(self, world: World, limits: Limits) -> None:
+        super().__init__(world, limits)
+        self._arena = Arena(loader.load(self.kernel_for(world)))
+        self._flashes = world.flashes
+        self._step: _Step | None = None
+        self._stride = Stride()
+        self._level, self._centre = BASE_LEVEL, (0, 0)
+        if world.cells.population:
+            self._load(self._as_tree(world.cells))
+
+    @classmethod
+    def kernel_for(cls, world: World) -> Recipe:
+        return Recipe.for_rules("lifewright.engines.hashlife.kernel", *world.stepping_rules(0))
+
+    @classmethod
+    def runs(cls, grid: Grid) -> bool:
+        return grid == PLANE
+
+    @classmethod
+    def memory_needed(cls, world: World, threads: int) -> int:
+        return 0
+
+    @property
+    def memory_held(self) -> int:
+        return self._arena.capacity * BYTES_PER_NODE
+
+    def own_rate(self) -> float | None:
+        return self._stride.rate
+
+    def _as_tree(self, cells: Cells) -> Quadtree:
+        if isinstance(cells, Quadtree) and cells.square.level >= BASE_LEVEL:
+            return cells
+        has_long_runs = (
+            isinstance(cells, Runs) and cells.population > _LONGEST_LISTED_RUN * cells.nbytes
+        )
+        if listing.is_in_reach(cells) and not has_long_runs:
+            kernel = self._arena.kernel
+            leaves = listing.leaves_of(cells, listing.anchor_for(cells), kernel, self.limits)
+            return listing.tree_of(leaves, kernel)
+        assert cells.bbox is not None
+        return model_trees.tree_of(cells, model_trees.square_around(cells.bbox))
+
+    def _load(self, tree: Quadtree) -> None:
+        x, y, self._level = tree.square
+        self._centre = x + (1 << self._level - 1), y + (1 << self._level - 1)
+        if not trees.load(self._arena, tree, self.limits.memory):
+            raise self._too_large()
+
+    def _advance_some(self, most: int) -> None:
+        arena, start = self._arena, perf_counter()
+        if not arena.root:
+            self.generation += most
+            return
+        if self._step and self._step.generations > most:
+            self._abandon()
+        step = self._step or self._begin(most)
+        if not step:
+            return
+        if not arena.make_room(NODES_PER_TURN, self.limits.memory) or (
+            arena.collections - step.collections_before > _MOST_COLLECTIONS
+            and step.power > FIRST_POWER
+        ):
+            self._try_shorter(step.power)
+            return
+        memory = arena.memory()
+        if arena.depth:
+            limits = _TURNS_PER_CALL, arena.capacity
+            arena.kernel.resume(*memory, arena.stack.address, step.level, step.power, *limits)
+        self._stride.add_time(perf_counter() - start)
+        if not arena.depth:
+            self._end(step)
+
+    def _begin(self, most: int) -> _Step | None:
+        # The lowest bits go first, while the pattern is at its smallest. A rule that flashes takes
+        # its longer steps from even generations, so its one odd generation is left for last.
+        rest = most & ~1 if self._flashes and most > 1 else most
+        power = min((rest & -rest).bit_length() - 1, self._stride.power)
+        if self._flashes and self.generation % 2:
+            power = ODD_GENERATION
+        # The result is the central half, and the pattern may grow by 2^power on every side.
+        level, arena = max(self._level, power + 1) + 2, self._arena
+        pads = level - self._level
+        arena.deepen(level)
+        if not arena.make_room(5 * pads + NODES_PER_TURN, self.limits.memory):
+            self._try_shorter(power)
+            return None
+        memory = arena.memory()
+        with uninterrupted():
+            arena.kernel.begin(*memory, arena.stack.address, pads)
+            self._step = _Step(power, level, arena.collections)
+        return self._step
+
+    def _end(self, step: _Step) -> None:
+        arena, level = self._arena, step.level - 1
+        cuts = min(level - BASE_LEVEL, _MOST_CUTS)
+        if not arena.make_room(cuts, self.limits.memory):
+            self._try_shorter(step.power)
+            return
+        memory = arena.memory()
+        with uninterrupted():
+            self._level = level - arena.kernel.end(*memory, arena.stack.address, cuts)
+            self.generation += step.generations
+            self._step = None
+        self._stride.after_step(step.power, step.generations)
+
+    def _abandon(self) -> None:
+        self._step = None
+        self._arena.abandon_step()
+
+    def _try_shorter(self, power: int) -> None:
+        """A shorter step holds fewer generations of the pattern at once."""
+        self._abandon()
+        if power <= 0:
+            raise self._too_large()
+        self._stride.shorten(power)
+
+    def _too_large(self) -> TooLargeError:
+        return TooLargeError(
+            f"at generation {brief(self.generation)} the pattern itself does not fit in "
+            f"{brief_size(self.limits.memory)} on the {self.NAME} engine (--max-memory)"
+        )
+
+    def cells(self) -> Cells:
+        arena = self._arena
+        if not arena.root:
+            return EMPTY
+        layers = trees.export(arena, self._level, self.limits.memory - arena.bytes_touched)
+        if layers is None:
+            self._abandon()
+            arena.shed()
+            layers = trees.export(arena, self._level, None)
+            assert layers is not None
+        (x, y), half = self._centre, 1 << self._level - 1
+        tree = Quadtree(x - half, y - half, layers)
+        return tree.measured(population=trees.population_of(tree, arena.kernel))

@@ -1,0 +1,36 @@
+"""Where things lie in HashLife's memory. Python and the kernel share this description."""
+
+from typing import NamedTuple
+
+NODE_BYTES = 32
+LEAF_LEVEL, BASE_LEVEL = 4, 5
+
+# The places of a node's 32-bit fields, after its four quarters.
+FULL_RESULT, SHORT_RESULT, SHORT_STEP, WAS_REUSED = 4, 5, 6, 7
+UNKNOWN = 0xFFFFFFFF
+
+# A frame is its node, the 9 + 4 squares of the two stages, the answer from the frame above if one
+# has just come, and the place of the first square that is not yet replaced by its result. Frame 0
+# is the caller's: its node is the pattern, and its answer is that of the whole step.
+FRAME_BYTES = 64
+NODE, FIRST_STAGE, SECOND_STAGE, ANSWER, CURSOR = 0, 1, 10, 14, 15
+# One turn of the kernel's loop makes fewer nodes than this.
+NODES_PER_TURN = 40
+
+# A step is named by its power of two. One generation from an odd one differs if the rule flashes.
+ODD_GENERATION = -2
+
+# The words that the kernel keeps between calls, and then room for the cells of nine leaves.
+COUNT, DEPTH, SCRATCH = 0, 8, 32
+STATE_BYTES = SCRATCH + 9 * NODE_BYTES
+
+
+class Memory(NamedTuple):
+    """Addresses and sizes, as every entry point takes them."""
+
+    nodes: int
+    is_leaf: int  # A byte for each node.
+    table: int  # Open addressing. An entry is a node's index, with bits of its hash above it.
+    slots: int
+    index_mask: int
+    state: int

@@ -1,0 +1,25 @@
+"""The engines by name. Each is imported when it is needed, since a small job needs only one."""
+
+from importlib import import_module
+
+from lifewright.engines.protocol import Engine
+from lifewright.model.errors import InputError, quoted
+
+AUTO = "auto"
+_CLASSES = {
+    "reference": "reference.ReferenceEngine",
+    "bigint": "bigint.BigintEngine",
+    "dense": "dense.engine.DenseEngine",
+    "tiles": "tiles.engine.TilesEngine",
+    "hashlife": "hashlife.engine.HashLifeEngine",
+}
+ENGINE_NAMES = (AUTO, *_CLASSES)
+
+
+def engine_named(name: str) -> type[Engine]:
+    """The class of any engine but `auto`."""
+    if name not in ENGINE_NAMES:
+        raise InputError(f"unknown engine {quoted(name)}; choose from {', '.join(ENGINE_NAMES)}")
+    module, _, class_name = _CLASSES[name].rpartition(".")
+    kind: type[Engine] = getattr(import_module(f"lifewright.engines.{module}"), class_name)
+    return kind

@@ -1,0 +1,7 @@
+"""Carry cells into and out of the sparse engines in compiled code, as a list of 8x8 leaves.
+
+    PackedRows, Runs or Quadtree  ->  leaves  ->  PackedRows or Quadtree
+
+An entry of the list is three words: a column and a row, counted in leaves from an anchor, and the
+cells, laid out as in a Quadtree. Both engines' kernels include the entry points of `kernel`.
+"""

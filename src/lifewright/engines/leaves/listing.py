@@ -1,0 +1,147 @@
+"""The Python side of a list of leaves: it sizes the buffers and chooses the forms."""
+
+from array import array
+from typing import NamedTuple
+
+from lifewright.model.box import Box
+from lifewright.model.cells import trees
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.packed import PackedRows, packed_bytes
+from lifewright.model.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree, Square, on_leaf_edges
+from lifewright.model.cells.runs import EMPTY, Runs
+from lifewright.native.loader import Kernel
+from lifewright.native.memory import Buffer, Pages, address_of, copy_out
+from lifewright.system.limits import Limits
+
+ENTRY_BYTES = 24
+# The furthest that a cell may be from the anchor, with room to spare in a word.
+REACH_LEVEL = 58
+
+_WHAT = "loading this pattern"
+_BLOCK_BYTES = 1 << 18
+
+
+class Leaves(NamedTuple):
+    """A list, and the cell at which the leaf in column 0 and row 0 starts."""
+
+    entries: Pages
+    length: int
+    anchor: tuple[int, int]
+
+
+def anchor_for(cells: Cells) -> tuple[int, int]:
+    """An anchor near the cells that needs no realigning. A tree's keeps its squares together."""
+    if isinstance(cells, Quadtree) and cells.square.level <= REACH_LEVEL:
+        x, y, level = cells.square
+        half = 1 << level - 1 if level > LEAF_LEVEL else 0
+        return x + half, y + half
+    x, y, _, _ = cells.frame if isinstance(cells, PackedRows) else cells.bbox or Box(0, 0, 0, 0)
+    return x, y
+
+
+def is_in_reach(cells: Cells) -> bool:
+    """Whether the cells are close enough to one another to be listed."""
+    if isinstance(cells, PackedRows) or cells.bbox is None:
+        return True
+    return max(cells.bbox.width, cells.bbox.height) < 1 << REACH_LEVEL - 2
+
+
+def leaves_of(cells: Cells, anchor: tuple[int, int], kernel: Kernel, limits: Limits) -> Leaves:
+    """List cells that are within reach of an anchor."""
+    cells = cells.shifted(-anchor[0], -anchor[1])
+    if isinstance(cells, PackedRows):
+        return Leaves(*_of_rows(cells, kernel, limits), anchor)
+    if cells.bbox is None:
+        return Leaves(Pages(0), 0, anchor)
+    if isinstance(cells, Runs):
+        return Leaves(*_of_runs(cells, kernel, limits), anchor)
+    assert isinstance(cells, Quadtree)
+    x, y, level = cells.square
+    if x % LEAF_SIDE or y % LEAF_SIDE or level > REACH_LEVEL:
+        square = trees.square_around(on_leaf_edges(cells.bbox, Square(0, 0, 0)))
+        cells = trees.tree_of(cells, square)
+    return Leaves(*_of_tree(cells, kernel, limits), anchor)
+
+
+def _list_for(count: int, limits: Limits) -> Pages:
+    limits.require((count + 1) * ENTRY_BYTES, _WHAT)
+    return Pages((count + 1) * ENTRY_BYTES)
+
+
+def _of_rows(rows: PackedRows, kernel: Kernel, limits: Limits) -> tuple[Pages, int]:
+    if rows.frame.x % LEAF_SIDE or rows.frame.y % LEAF_SIDE:
+        rows = rows.window(on_leaf_edges(rows.frame, Square(0, 0, 0)))
+    (x, y, _, height), stride = rows.frame, rows.stride
+    entries = _list_for(min(rows.population, stride * -(-height // LEAF_SIDE)), limits)
+    block_rows, count = LEAF_SIDE * max(1, _BLOCK_BYTES // stride // LEAF_SIDE), 0
+    for top in range(0, height, block_rows):
+        block = array("B", rows.data[top * stride : (top + block_rows) * stride])
+        place, end = (x // LEAF_SIDE, (y + top) // LEAF_SIDE), entries.address + count * ENTRY_BYTES
+        count += kernel.leaves_of_rows(address_of(block), stride, len(block) // stride, *place, end)
+    return entries, count
+
+
+def _of_runs(runs: Runs, kernel: Kernel, limits: Limits) -> tuple[Pages, int]:
+    count = len(runs.numbers) // 3
+    entries = _list_for(min(runs.population, 2 * count + runs.population // LEAF_SIDE), limits)
+    if isinstance(runs.numbers, array):
+        numbers, x, y = runs.numbers, runs.x, runs.y
+    else:
+        numbers, x, y = array("q", (number for run in runs.runs() for number in run)), 0, 0
+    return entries, kernel.leaves_of_runs(address_of(numbers), count, x, y, entries.address)
+
+
+def _of_tree(tree: Quadtree, kernel: Kernel, limits: Limits) -> tuple[Pages, int]:
+    limits.require(tree.population // LEAF_SIDE**2 * ENTRY_BYTES, _WHAT)
+    entries, count = _list_for(1, limits), 1
+    entries.bytes[:ENTRY_BYTES] = array("q", [0, 0, tree.root]).tobytes()
+    for layer in reversed(tree.layers[1:]):
+        nodes, entries = entries, _list_for(min(4 * count, tree.population), limits)
+        count = kernel.split_nodes(nodes.address, count, address_of(layer), entries.address)
+    corner = tree.square.x // LEAF_SIDE, tree.square.y // LEAF_SIDE
+    kernel.look_up_leaves(entries.address, count, address_of(tree.layers[0]), *corner)
+    return entries, count
+
+
+def cells_of(leaves: Leaves, kernel: Kernel) -> Cells:
+    """The cells of a list with no place twice, in the smaller form. The list is used up."""
+    if not leaves.length:
+        return EMPTY
+    box, population = _measures(leaves, kernel)
+    frame = Box(*(LEAF_SIDE * each for each in box)).shifted(*leaves.anchor)
+    if packed_bytes(frame) > leaves.length * ENTRY_BYTES:
+        return tree_of(leaves, kernel).measured(population=population)
+    rows = Pages(packed_bytes(frame))
+    kernel.paint_leaves(
+        leaves.entries.address, leaves.length, rows.address, box.width, box.x, box.y
+    )
+    return PackedRows(frame, rows.bytes[: packed_bytes(frame)]).measured(population=population)
+
+
+def _measures(leaves: Leaves, kernel: Kernel) -> tuple[Box, int]:
+    edges = Buffer(2 * ENTRY_BYTES)
+    population = kernel.measure_leaves(leaves.entries.address, leaves.length, edges.address)
+    left, top, _, right, bottom, _ = edges.view.cast("q")
+    return Box.between(left, top, right + 1, bottom + 1), population
+
+
+def tree_of(leaves: Leaves, kernel: Kernel) -> Quadtree:
+    """A tree of level 5 or more, centred on the anchor. The list has cells, and is used up."""
+    entries, count, (x, y) = leaves
+    box, _ = _measures(leaves, kernel)
+    reach = max(2, -box.x, -box.y, box.right, box.bottom)
+    layers = []
+    for shift in 0, *[1] * (reach - 1).bit_length():
+        table, layer = Pages(4 * 2 * count), Pages((count + 1) * (16 if shift else 8))
+        count = kernel.join_nodes(
+            entries.address, count, shift, table.address, 2 * count, layer.address
+        )
+        layers.append(
+            copy_out(layer, "I", 4 * count + 4) if shift else copy_out(layer, "Q", count + 1)
+        )
+    # What is left lies in columns and rows -1 and 0, which are the quarters of the root.
+    root, rest = array("I", [0] * 8), copy_out(entries, "q", 3 * count)
+    for node, (column, row) in enumerate(zip(rest[::3], rest[1::3], strict=True), 1):
+        root[4 + 2 * (row + 1) + column + 1] = node
+    half = LEAF_SIDE << len(layers) - 1
+    return Quadtree(x - half, y - half, [*layers, root])

@@ -1,0 +1,98 @@
+"""Kernel source: tiles whose block crosses the edge of a box or a torus.
+
+The last tile of a side may be narrower than the halo, and a small torus meets itself many times in
+one block. So the block is walked in spans, each of which lies in a single tile.
+"""
+
+from lifewright.engines.tiles.layout import HALO, SIDE, Memory
+from lifewright.engines.tiles.store import address, place_of, row_at, tile_at, tile_made_at, wake
+from lifewright.native import blocks
+from lifewright.native.operations import clear_bytes, load_index, step, store_index
+
+
+@step
+def crosses(place: int, size: int) -> bool:
+    """Whether the block of a tile passes an end of one axis."""
+    return size != 0 and (place == 0 or (place + 1) * SIDE + HALO > size)
+
+
+@step
+def is_at_edge(memory: Memory, tile: int) -> bool:
+    """Whether a tile takes this road."""
+    if memory.width | memory.height == 0:
+        return False
+    x, y = place_of(memory, tile)
+    return crosses(x, memory.width) or crosses(y, memory.height)
+
+
+@step
+def span(place: int, start: int, size: int, wraps: int) -> tuple[int, int, int]:
+    """From `start` in a tile's block: the place of the tile there, how far in, and how many cells.
+
+    Outside a box the second is -1.
+    """
+    position, most = place * SIDE - HALO + start, blocks.SIDE - start
+    if size and wraps:
+        position %= size
+    elif size and not 0 <= position < size:
+        return 0, -1, min(most, -position) if position < 0 else most
+    length = min(most, SIDE - position % SIDE)
+    return position // SIDE, position % SIDE, min(length, size - position) if size else length
+
+
+@step
+def gather(memory: Memory, tile: int, rows: int, inside: int) -> None:
+    """Write a tile's block, and a block of the cells that are not outside a box."""
+    clear_bytes(rows, 4 * blocks.SIDE)
+    clear_bytes(inside, 4 * blocks.SIDE)
+    x, y = place_of(memory, tile)
+    top = 0
+    while top < blocks.SIDE:
+        other_y, first_row, height = span(y, top, memory.height, memory.wraps)
+        left = 0
+        while left < blocks.SIDE and first_row >= 0:
+            other_x, first_column, width = span(x, left, memory.width, memory.wraps)
+            if first_column >= 0:
+                other, columns = (
+                    address(memory, tile_at(memory, other_x, other_y)),
+                    (1 << width) - 1,
+                )
+                for row in range(height):
+                    cells = (
+                        load_index(other, row_at(first_row + row)) >> HALO + first_column & columns
+                    )
+                    store_index(rows, top + row, load_index(rows, top + row) | cells << left)
+                    store_index(inside, top + row, load_index(inside, top + row) | columns << left)
+            left += width
+        top += height
+
+
+@step
+def clip(memory: Memory, tile: int, rows: int) -> int:
+    """Clear the part of a tile's stepped rows that is past the grid. Nonzero if they changed."""
+    x, y = place_of(memory, tile)
+    width = min(SIDE, memory.width - x * SIDE) if memory.width else SIDE
+    height = min(SIDE, memory.height - y * SIDE) if memory.height else SIDE
+    changes = 0
+    for row in range(SIDE):
+        cells = load_index(rows, row_at(row)) & (1 << width) - 1 << HALO if row < height else 0
+        store_index(rows, row_at(row), cells)
+        changes |= cells ^ load_index(address(memory, tile), row_at(row))
+    return changes
+
+
+@step
+def wake_around(memory: Memory, woken: int, count: int, tile: int) -> int:
+    """Wake every tile that has cells in this one's block, and so has this one's in its own."""
+    x, y = place_of(memory, tile)
+    top = 0
+    while top < blocks.SIDE:
+        other_y, first_row, height = span(y, top, memory.height, memory.wraps)
+        left = 0
+        while left < blocks.SIDE and first_row >= 0:
+            other_x, first_column, width = span(x, left, memory.width, memory.wraps)
+            if first_column >= 0:
+                count = wake(memory, woken, count, tile_made_at(memory, other_x, other_y))
+            left += width
+        top += height
+    return count

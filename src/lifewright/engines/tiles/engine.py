@@ -1,0 +1,161 @@
+"""The Python side of the tiles engine: it loads and exports, and runs large updates on threads."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from itertools import pairwise
+
+from lifewright.engines.leaves import listing
+from lifewright.engines.leaves.listing import ENTRY_BYTES, Leaves
+from lifewright.engines.protocol import Engine
+from lifewright.engines.threads import Helpers
+from lifewright.engines.tiles.layout import GENERATIONS_PER_UPDATE, SCRATCH_BYTES, SIDE
+from lifewright.engines.tiles.pool import BYTES_PER_TILE, CHUNK, Pool
+from lifewright.model.cells.base import Cells
+from lifewright.model.errors import TooLargeError
+from lifewright.model.grid import Grid
+from lifewright.model.numbers import brief, brief_size
+from lifewright.model.world import World
+from lifewright.native import loader
+from lifewright.native.memory import Buffer, Pages
+from lifewright.native.recipe import Recipe
+from lifewright.system.interrupts import uninterrupted
+from lifewright.system.limits import Limits
+
+# Handing work to a thread and waiting for it takes as long as stepping some 2,000 tiles.
+_TILES_WORTH_A_THREAD = 4096
+_MOST_UPDATES = 1 << 62
+_LEAVES_PER_TILE = (SIDE // 8) ** 2
+
+
+class TilesEngine(Engine):
+    NAME = "tiles"
+    RUNS_ENDLESS_GRIDS = IS_COMPILED = True
+
+    def __init__(self, world: World, limits: Limits) -> None:
+        super().__init__(world, limits)
+        if not listing.is_in_reach(world.cells):
+            raise TooLargeError(f"cells this far apart are too much for the {self.NAME} engine")
+        self._kernel = loader.load(self.kernel_for(world))
+        self._pool, self._helpers = Pool(self._kernel, self.grid), Helpers(limits.threads)
+        self._owed = 0  # Generations that are counted, and left to the export.
+        self._is_stuck = False
+        # Under B0 an empty tile comes alive, so a finite grid has all its tiles, always.
+        self._is_full = _is_full(world)
+        x, y = listing.anchor_for(world.cells)
+        self._anchor = 0 if self.grid.width else x, 0 if self.grid.height else y
+        self._load(listing.leaves_of(world.cells, self._anchor, self._kernel, limits))
+
+    @classmethod
+    def kernel_for(cls, world: World) -> Recipe:
+        rules = world.stepping_rules(world.generation)
+        return Recipe.for_rules("lifewright.engines.tiles.kernel", *rules)
+
+    @classmethod
+    def runs(cls, grid: Grid) -> bool:
+        return grid.is_plain and max(grid.width, grid.height) < 1 << listing.REACH_LEVEL
+
+    @classmethod
+    def memory_needed(cls, world: World, threads: int) -> int:
+        if world.is_board or _is_full(world):
+            return (
+                _tiles_across(world.grid.width) * _tiles_across(world.grid.height) * BYTES_PER_TILE
+            )
+        return world.cells.population // SIDE**2 * BYTES_PER_TILE
+
+    @property
+    def memory_held(self) -> int:
+        return self._pool.capacity * BYTES_PER_TILE
+
+    def _load(self, leaves: Leaves) -> None:
+        kernel, across = self._kernel, _tiles_across(self.grid.width)
+        self._with_room(kernel.put_leaves, leaves.entries.address, leaves.length)
+        if self._is_full:
+            self._with_room(kernel.fill_grid, across, across * _tiles_across(self.grid.height))
+        self._with_room(kernel.wake_all, self._pool.count - 1, self._pool.count - 1)
+        self._pool.sweep_at += 2 * self._pool.count
+
+    def _with_room(self, entry: Callable[..., int], argument: int, count: int) -> None:
+        """Call an entry point that works through a range, and stops when it needs more tiles."""
+        done = 0
+        while done < count:
+            if not self._pool.make_room(self.limits.memory):
+                raise self._too_large()
+            done = entry(self._pool.words(), argument, done, min(done + CHUNK, count))
+
+    def advance(self, generations: int, seconds: float) -> None:
+        with self._helpers:
+            super().advance(generations, seconds)
+
+    def _advance_some(self, most: int) -> None:
+        self._finish_update()
+        pool, updates = self._pool, (self._owed + most) // GENERATIONS_PER_UPDATE
+        if self._is_stuck:
+            raise self._too_large()
+        if not updates:
+            self._owed, self.generation = self._owed + most, self.generation + most
+            return
+        if pool.count > pool.sweep_at and not self._is_full:
+            pool.sweep(self.limits.memory)
+        words, few = pool.words(), 2 * _TILES_WORTH_A_THREAD if self.limits.threads > 1 else CHUNK
+        if pool.awake > few:
+            self._first_pass(words)
+        with uninterrupted():
+            if pool.awake > few:
+                pool.begin_second_pass()
+                updates = 1
+            elif pool.awake:
+                limits = min(updates, _MOST_UPDATES), CHUNK, few, max(pool.count, pool.sweep_at)
+                updates = self._kernel.advance(words, *limits, pool.scratch.address)
+            self.generation += updates * GENERATIONS_PER_UPDATE - self._owed
+            self._owed = 0
+        self._finish_update()
+
+    def _first_pass(self, words: int) -> None:
+        awake = self._pool.awake
+        threads = max(1, min(self.limits.threads, awake // _TILES_WORTH_A_THREAD))
+        scratches = [Buffer(SCRATCH_BYTES) for _ in range(threads)]
+        for start in range(0, awake, threads * CHUNK):
+            size = min(threads * CHUNK, awake - start)
+            ranges = pairwise(start + size * part // threads for part in range(threads + 1))
+            with uninterrupted():
+                self._helpers.run_together(
+                    partial(self._kernel.first_pass, words, first, end, scratch.address)
+                    for (first, end), scratch in zip(ranges, scratches, strict=True)
+                )
+
+    def _finish_update(self) -> None:
+        """If there is no room for the tiles that the next update needs, this one is the last."""
+        while self._pool.is_mid_update:
+            self._is_stuck = self._is_stuck or not self._pool.make_room(self.limits.memory)
+            self._kernel.second_pass(self._pool.words(), CHUNK, not self._is_stuck)
+
+    def _too_large(self) -> TooLargeError:
+        return TooLargeError(
+            f"at generation {brief(self.generation)} the pattern itself does not fit in "
+            f"{brief_size(self.limits.memory)} on the {self.NAME} engine (--max-memory)"
+        )
+
+    def cells(self) -> Cells:
+        self._finish_update()
+        pool, length = self._pool, 0
+        entries = Pages((pool.count * _LEAVES_PER_TILE + 1) * ENTRY_BYTES)
+        for first in range(1, pool.count, CHUNK):
+            tiles, end = (
+                (first, min(first + CHUNK, pool.count)),
+                entries.address + length * ENTRY_BYTES,
+            )
+            length += self._kernel.list_leaves(
+                pool.words(), *tiles, self._owed, end, pool.scratch.address
+            )
+        return listing.cells_of(Leaves(entries, length, self._anchor), self._kernel)
+
+    def snapshot(self) -> Hashable:
+        return self.cells()
+
+
+def _is_full(world: World) -> bool:
+    return world.grid.is_finite and world.rule.has_b0
+
+
+def _tiles_across(cells: int) -> int:
+    return -(-cells // SIDE)

@@ -1,0 +1,184 @@
+"""Kernel source: the entry points that the tiles engine calls. `words` is a Memory, written out."""
+
+from lifewright.engines.leaves.kernel import load_entry, store_entry
+from lifewright.engines.tiles import edges
+from lifewright.engines.tiles.layout import (
+    AWAKE,
+    COMMITTED,
+    COUNT,
+    HALO,
+    PLACE_BYTES,
+    SIDE,
+    TILE_BYTES,
+    WOKEN,
+)
+from lifewright.engines.tiles.store import (
+    address,
+    awake_list,
+    enter,
+    memory_at,
+    place_of,
+    row_at,
+    tile_made_at,
+    woken_list,
+)
+from lifewright.engines.tiles.updating import (
+    ALL_AROUND,
+    block_of,
+    commit,
+    has_room,
+    step_awake,
+    step_tile,
+    trade_lists,
+    wake_from,
+    woken_by,
+)
+from lifewright.native.blocks import fours_with, load_block
+from lifewright.native.operations import (
+    copy_bytes,
+    entry,
+    load_byte,
+    load_index,
+    load_word,
+    store_byte,
+    store_index,
+    store_word,
+)
+
+LEAVES_ACROSS = SIDE // 8
+
+
+@entry
+def first_pass(words: int, first: int, end: int, scratch: int) -> None:
+    """Step a range of the awake tiles. Several threads may do so at once."""
+    step_awake(memory_at(words), first, end, scratch)
+
+
+@entry
+def second_pass(words: int, most: int, wakes: int) -> None:
+    """Go on with the second pass of an update."""
+    commit(memory_at(words), most, wakes != 0)
+
+
+@entry
+def advance(
+    words: int, updates: int, work: int, most_awake: int, most_tiles: int, scratch: int
+) -> int:
+    """Run updates of few tiles, until one limit is reached. How many were begun."""
+    memory, done = memory_at(words), 0
+    while done < updates and work > 0 and load_word(memory.state, COUNT) <= most_tiles:
+        awake = load_word(memory.state, AWAKE)
+        if not 0 < awake <= most_awake or load_word(memory.state, COMMITTED) >= 0:
+            break
+        step_awake(memory, 0, awake, scratch)
+        store_word(memory.state, COMMITTED, 0)
+        commit(memory, awake, True)
+        done, work = done + 1, work - awake
+    return done
+
+
+@entry
+def put_leaves(words: int, leaves: int, first: int, end: int) -> int:
+    """Set the cells of a range of leaves, for as long as there is room. Where it got to."""
+    memory = memory_at(words)
+    while first < end and has_room(memory):
+        x, y, cells = load_entry(leaves, first)
+        rows = address(memory, tile_made_at(memory, x // LEAVES_ACROSS, y // LEAVES_ACROSS))
+        for row in range(8):
+            at, shift = row_at(y % LEAVES_ACROSS * 8 + row), x % LEAVES_ACROSS * 8 + HALO
+            store_index(rows, at, load_index(rows, at) | (cells >> 8 * row & 0xFF) << shift)
+        first += 1
+    return first
+
+
+@entry
+def fill_grid(words: int, across: int, first: int, end: int) -> int:
+    """The same for a range of all the tiles of a finite grid, which are only made."""
+    memory = memory_at(words)
+    while first < end and has_room(memory):
+        tile_made_at(memory, first % across, first // across)
+        first += 1
+    return first
+
+
+@entry
+def wake_all(words: int, loaded: int, first: int, end: int) -> int:
+    """The same for a range of the `loaded` tiles, which wake as if all their cells were new."""
+    memory = memory_at(words)
+    woken, count = woken_list(memory), load_word(memory.state, WOKEN)
+    while first < end and has_room(memory):
+        which = woken_by(load_block(address(memory, first + 1)))
+        which = ALL_AROUND if edges.is_at_edge(memory, first + 1) else which
+        count, first = wake_from(memory, woken, count, first + 1, which), first + 1
+    store_word(memory.state, WOKEN, count)
+    if first == loaded:
+        trade_lists(memory)
+    return first
+
+
+@entry
+def list_leaves(
+    words: int, first: int, end: int, generations: int, leaves: int, scratch: int
+) -> int:
+    """List the leaves of a range of tiles, so many generations on. There is room for one more."""
+    memory, count, rows = memory_at(words), 0, scratch + 256
+    for tile in range(first, end):
+        step_tile(memory, tile, generations, rows, scratch)
+        x, y = place_of(memory, tile)
+        for down in range(LEAVES_ACROSS):
+            for across in range(LEAVES_ACROSS):
+                cells = 0
+                for row in range(8):
+                    cells |= (
+                        load_index(rows, row_at(8 * down + row)) >> HALO + 8 * across & 0xFF
+                    ) << 8 * row
+                store_entry(
+                    leaves, count, x * LEAVES_ACROSS + across, y * LEAVES_ACROSS + down, cells
+                )
+                count += int(cells != 0)
+    return count
+
+
+@entry
+def number_needed(words: int, first: int, end: int, numbers: int, count: int, scratch: int) -> int:
+    """Give a new index to each tile of a range that has a cell in its block. The count so far."""
+    memory = memory_at(words)
+    for tile in range(first, end):
+        if edges.is_at_edge(memory, tile):
+            edges.gather(memory, tile, scratch, scratch + 128)
+            block = load_block(scratch)
+        else:
+            block = block_of(memory, tile)
+        if fours_with(block, -1):
+            store_index(numbers, tile, count)
+            count += 1
+    return count
+
+
+@entry
+def slide(words: int, numbers: int, count: int) -> None:
+    """Move the tiles that have a new index, and free the rest. Links and table are left stale."""
+    memory = memory_at(words)
+    for tile in range(1, load_word(memory.state, COUNT)):
+        new = load_index(numbers, tile)
+        if new:
+            copy_bytes(address(memory, new), address(memory, tile), TILE_BYTES)
+            copy_bytes(
+                memory.places + new * PLACE_BYTES, memory.places + tile * PLACE_BYTES, PLACE_BYTES
+            )
+            store_byte(memory.is_woken, new, load_byte(memory.is_woken, tile))
+    awake, length = awake_list(memory), 0
+    for place in range(load_word(memory.state, AWAKE)):
+        new = load_index(numbers, load_index(awake, 2 * place))
+        store_index(awake, 2 * length, new)
+        length += int(new != 0)
+    store_word(memory.state, AWAKE, length)
+    store_word(memory.state, COUNT, count)
+
+
+@entry
+def enter_tiles(words: int, first: int, end: int) -> None:
+    """Put a range of tiles in a table that has only those before them."""
+    memory = memory_at(words)
+    for tile in range(first, end):
+        enter(memory, tile)

@@ -1,0 +1,35 @@
+"""Where things lie in the tiles engine's memory. Python and the kernel share this description."""
+
+from typing import NamedTuple
+
+SIDE, HALO = 24, 4
+GENERATIONS_PER_UPDATE = HALO
+TILE_BYTES, PLACE_BYTES = 128, 16
+# An awake tile after its step. In place of the first link it says which tiles its changes wake.
+RESULT_BYTES = TILE_BYTES
+# Waking one tile's surroundings makes fewer tiles than this.
+TILES_PER_WAKE = 26
+# For each thread: the block of a tile at an edge, the part of it inside a box, and stepped rows.
+SCRATCH_BYTES = 3 * 128
+
+# The words that the kernel keeps between calls. COMMITTED counts the results that have been copied
+# back, and is -1 between updates.
+COUNT, AWAKE, WOKEN, WHICH_LIST, COMMITTED = 0, 8, 16, 24, 32
+STATE_BYTES = 40
+
+
+class Memory(NamedTuple):
+    """Addresses and sizes. Python writes them out as words, and the entry points read them."""
+
+    tiles: int
+    places: int  # The column and the row of each tile, counted in tiles.
+    is_woken: int  # A byte for each tile.
+    lists: int  # Those awake and those woken, interleaved. They trade places after each update.
+    results: int
+    table: int  # From a place to its tile, by open addressing.
+    slots: int
+    capacity: int
+    state: int
+    width: int  # Of the grid in cells, or 0 if it is endless.
+    height: int
+    wraps: int

@@ -1,0 +1,148 @@
+"""Kernel source: find a tile by its place, make one, and wake one."""
+
+from lifewright.engines.tiles.layout import (
+    COUNT,
+    PLACE_BYTES,
+    TILE_BYTES,
+    WHICH_LIST,
+    Memory,
+)
+from lifewright.native.operations import (
+    clear_bytes,
+    load_byte,
+    load_index,
+    load_word,
+    scale,
+    scramble,
+    step,
+    store_byte,
+    store_index,
+    store_word,
+)
+
+# Directions are in reading order, without the centre, so that 7 - d is the opposite of d.
+NW, N, NE, W, E, SW, S, SE = range(8)
+
+
+@step
+def memory_at(words: int) -> Memory:
+    """The layout that Python has written out."""
+    return Memory(
+        load_word(words, 0),
+        load_word(words, 8),
+        load_word(words, 16),
+        load_word(words, 24),
+        load_word(words, 32),
+        load_word(words, 40),
+        load_word(words, 48),
+        load_word(words, 56),
+        load_word(words, 64),
+        load_word(words, 72),
+        load_word(words, 80),
+        load_word(words, 88),
+    )
+
+
+@step
+def address(memory: Memory, tile: int) -> int:
+    """Where a tile's rows are."""
+    return memory.tiles + tile * TILE_BYTES
+
+
+@step
+def row_at(row: int) -> int:
+    """The index in a tile of one of its 24 rows."""
+    return (row & 3) * 8 + (row >> 2) + 1
+
+
+@step
+def link_at(direction: int) -> int:
+    """The index in a tile of one of its neighbours: the first or the last lane of a vector."""
+    return (direction >> 1) * 8 + (direction & 1) * 7
+
+
+@step
+def place_of(memory: Memory, tile: int) -> tuple[int, int]:
+    """A tile's column and row."""
+    at = memory.places + tile * PLACE_BYTES
+    return load_word(at, 0), load_word(at, 8)
+
+
+@step
+def place_beside(memory: Memory, tile: int, direction: int) -> tuple[int, int]:
+    """The column and the row of a neighbour."""
+    x, y = place_of(memory, tile)
+    cell = direction + (direction >> 2)
+    return x + cell % 3 - 1, y + cell // 3 - 1
+
+
+@step
+def neighbour(memory: Memory, tile: int, direction: int) -> int:
+    """A neighbour, or 0."""
+    return load_index(address(memory, tile), link_at(direction))
+
+
+@step
+def slot_for(memory: Memory, x: int, y: int) -> int:
+    """The slot of the table that holds the tile at a place, or that would."""
+    slot = scale(scramble(x, y), memory.slots)
+    while True:
+        tile = load_index(memory.table, slot)
+        if not tile or place_of(memory, tile) == (x, y):
+            return slot
+        slot = slot + 1 if slot + 1 < memory.slots else 0
+
+
+@step
+def tile_at(memory: Memory, x: int, y: int) -> int:
+    """The tile at a place, or 0."""
+    return load_index(memory.table, slot_for(memory, x, y))
+
+
+@step
+def enter(memory: Memory, tile: int) -> None:
+    """Put a tile in the table, and link it with those around it that are there already."""
+    x, y = place_of(memory, tile)
+    store_index(memory.table, slot_for(memory, x, y), tile)
+    for direction in range(8):
+        x, y = place_beside(memory, tile, direction)
+        other = tile_at(memory, x, y)
+        store_index(address(memory, tile), link_at(direction), other)
+        if other:
+            store_index(address(memory, other), link_at(7 - direction), tile)
+
+
+@step
+def tile_made_at(memory: Memory, x: int, y: int) -> int:
+    """The tile at a place, made if it is missing. The caller has made sure that there is room."""
+    tile = tile_at(memory, x, y)
+    if not tile:
+        tile = load_word(memory.state, COUNT)
+        store_word(memory.state, COUNT, tile + 1)
+        clear_bytes(address(memory, tile), TILE_BYTES)
+        store_byte(memory.is_woken, tile, 0)
+        store_word(memory.places, tile * PLACE_BYTES, x)
+        store_word(memory.places, tile * PLACE_BYTES + 8, y)
+        enter(memory, tile)
+    return tile
+
+
+@step
+def awake_list(memory: Memory) -> int:
+    """The tiles of this update, at every second index."""
+    return memory.lists + 4 * load_word(memory.state, WHICH_LIST)
+
+
+@step
+def woken_list(memory: Memory) -> int:
+    """Those of the next update, likewise. The state's WOKEN says how many there are."""
+    return memory.lists + 4 * (1 - load_word(memory.state, WHICH_LIST))
+
+
+@step
+def wake(memory: Memory, woken: int, count: int, tile: int) -> int:
+    """Add a tile to the woken list unless it is there, with no branch. The new length."""
+    store_index(woken, 2 * count, tile)
+    count += 1 - load_byte(memory.is_woken, tile)
+    store_byte(memory.is_woken, tile, 1)
+    return count

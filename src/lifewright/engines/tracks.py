@@ -1,0 +1,92 @@
+"""A world on one kind of engine, in frames if it needs them, with a measure of how fast it goes."""
+
+from time import perf_counter
+
+from lifewright.engines.frames import Frame
+from lifewright.engines.protocol import Engine
+from lifewright.model.errors import TooLargeError
+from lifewright.model.numbers import as_float
+from lifewright.model.world import World
+from lifewright.native import loader
+from lifewright.system.limits import Limits
+
+# Shorter calls are timed together, since an engine may do the work of several in one of them.
+_SHORTEST_TIMING = 3e-3
+
+
+class Track:
+    """The engine is loaded at the first step, so a world that it cannot take is not lost."""
+
+    def __init__(self, kind: type[Engine], world: World, limits: Limits) -> None:
+        self.kind, self.limits = kind, limits
+        self.seconds = 0.0  # Spent stepping.
+        self._state: World | Engine = world
+        self._frame: Frame | None = None
+        self._last_rate, self._untimed = 0.0, (0, 0.0)  # Generations and seconds since that rate.
+
+    @property
+    def generation(self) -> int:
+        """The current generation."""
+        return self._state.generation
+
+    @property
+    def engine(self) -> Engine:
+        """The engine, loaded."""
+        if isinstance(self._state, World):
+            self._state, self._frame = self._loaded(self._state)
+        return self._state
+
+    @property
+    def rate(self) -> float:
+        """Generations a second, of late."""
+        return self.engine.own_rate() or self._last_rate
+
+    @property
+    def is_framed(self) -> bool:
+        """Whether the engine's finite grid stands in for an endless one."""
+        return self._frame is not None
+
+    def _loaded(self, world: World) -> tuple[Engine, Frame | None]:
+        if world.grid.is_finite or self.kind.RUNS_ENDLESS_GRIDS:
+            return self.kind(world, self.limits), None
+        frame = Frame.around(world)
+        try:
+            return self.kind(frame.inside(world), self.limits), frame
+        except TooLargeError as error:
+            raise TooLargeError(
+                f"this pattern runs in a frame around its cells, and {error}"
+            ) from None
+
+    def world(self) -> World:
+        """The current generation."""
+        if isinstance(self._state, World):
+            return self._state
+        world = self._state.world()
+        return self._frame.outside(world) if self._frame else world
+
+    def allow(self, limits: Limits) -> None:
+        """Change the limits, for an engine that is already running."""
+        self.limits = self.engine.limits = limits
+
+    def advance(self, generations: int, seconds: float) -> None:
+        """As `Engine.advance`."""
+        first = self.engine.generation
+        goal, start = first + generations, stepping_clock()
+        while True:
+            if self._frame and self.generation == self._frame.last_generation:
+                self._state, self._frame = self._loaded(self.world())
+            stop = min(goal, self._frame.last_generation) if self._frame else goal
+            self.engine.advance(stop - self.generation, start + seconds - stepping_clock())
+            spent = max(stepping_clock() - start, 1e-9)
+            if self.generation == goal or spent >= seconds:
+                break
+        self.seconds += spent
+        generations, spent = self._untimed[0] + self.generation - first, self._untimed[1] + spent
+        if spent >= _SHORTEST_TIMING or self.seconds < _SHORTEST_TIMING:
+            self._last_rate = as_float(generations) / spent
+        self._untimed = (generations, spent) if spent < _SHORTEST_TIMING else (0, 0.0)
+
+
+def stepping_clock() -> float:
+    """A clock that stands still while a kernel is loaded or compiled."""
+    return perf_counter() - loader.seconds_spent()

@@ -1,0 +1,111 @@
+"""Now and then a rival engine runs a copy of the world, and takes over if it proves faster.
+
+No forecast can tell whether a pattern is regular, or when a soup has settled. So a fixed share of
+the time goes to trials. Each is longer than the last, since HashLife may need a while to learn.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lifewright.engines import forecast
+from lifewright.engines.kinds import engine_named
+from lifewright.engines.tracks import Track, stepping_clock
+from lifewright.model.errors import TooLargeError
+from lifewright.model.numbers import as_float, brief
+from lifewright.native import startup
+from lifewright.system.limits import Limits
+
+_SHARE = 0.15
+_FIRST_SECONDS, _GROWTH = 0.012, 1.4
+# The rate at the end of a trial is what counts, so it is run in parts.
+_PARTS = 3
+# Timings are noisy, so a rival must be this much faster. HashLife need not: it gains with time.
+_LEAD = 1.15
+_LOADING_SECONDS_PER_CELL = 8e-9
+# Only HashLife can beat this: not even one tile is stepped faster.
+_MOST_PLAIN_RATE = 5e7
+
+
+class Call(NamedTuple):
+    """A request to go from `start` to `goal`, in a run that began at `origin`."""
+
+    origin: int
+    start: int
+    goal: int
+
+
+class Trials:
+    """The account of time earned for trials and spent on them."""
+
+    def __init__(self, limits: Limits, say: Callable[[int, str], None]) -> None:
+        self._limits, self._say = limits, say
+        self.seconds = self._stepping_seconds = 0.0
+        self._next_seconds = _FIRST_SECONDS
+        self._last_tried: dict[str, float] = {}
+
+    def earn(self, seconds: float) -> None:
+        """Count time spent on the run itself."""
+        self._stepping_seconds += seconds
+
+    def winner(self, track: Track, call: Call, stop: int) -> Track:
+        """The track to go on with, after a trial if one is due. It is not past `stop`."""
+        seconds = _SHARE * self._stepping_seconds - self.seconds
+        if seconds < self._next_seconds:
+            return track
+        # A run that has been made of many calls will probably go on for as many more.
+        ahead = call.goal - track.generation + call.start - call.origin
+        seconds_left = as_float(ahead) / max(track.rate, 1e-9)
+        if seconds_left < _PARTS * seconds:
+            return track
+        start, self._next_seconds = stepping_clock(), seconds * _GROWTH
+        try:
+            rival = self._rival(track, seconds, seconds_left)
+            if rival is None or not self._beats(rival, track, call, seconds):
+                return track
+        except TooLargeError:
+            return track
+        finally:
+            self.seconds += stepping_clock() - start
+        if rival.generation > stop:
+            return Track(rival.kind, track.world(), self._limits)
+        rival.allow(self._limits)
+        return rival
+
+    def _rival(self, track: Track, seconds: float, seconds_left: float) -> Track | None:
+        """Of the engines that might be faster, the one whose last trial is longest ago."""
+        grid = track.engine.grid
+        is_small = grid.is_finite and grid.area < forecast.SMALLEST_SPARSE_AREA
+        is_unbeatable = track.kind.NAME == "hashlife" and track.rate > _MOST_PLAIN_RATE
+        if is_unbeatable or (is_small and not track.is_framed):
+            return None
+        world = track.world()
+        if as_float(world.cells.population) * _LOADING_SECONDS_PER_CELL > seconds:
+            return None
+        limits = self._limits._replace(memory=self._limits.memory - track.engine.memory_held)
+        at_stake = min(seconds_left, 2 * self._stepping_seconds)
+        for name in sorted(
+            ("tiles", "hashlife", "dense"), key=lambda n: self._last_tried.get(n, 0)
+        ):
+            kind = engine_named(name)
+            if kind is track.kind or not forecast.can_run(kind, world, limits):
+                continue
+            if name == "dense" and forecast.dense_rate(world, limits) < _LEAD * track.rate:
+                continue
+            if startup.kernel_pays(kind.kernel_for(world), at_stake):
+                self._last_tried[name] = self._stepping_seconds
+                return Track(kind, world, limits)
+        return None
+
+    def _beats(self, rival: Track, track: Track, call: Call, seconds: float) -> bool:
+        """Run the rival in calls like the user's, since HashLife is slow in short ones."""
+        goal, is_first_call = call.goal, call.start == call.origin
+        while rival.seconds < seconds and not (is_first_call and rival.generation == goal):
+            goal += (call.goal - call.start) * (rival.generation == goal)
+            rival.advance(goal - rival.generation, seconds / _PARTS)
+        name, other = rival.kind.NAME, track.kind.NAME
+        has_finished = is_first_call and rival.generation == goal
+        wins = has_finished or rival.rate > (1 if name == "hashlife" else _LEAD) * track.rate
+        result = f"{name}, as a trial" if wins else f"still {other}, as a trial of {name}"
+        rates = f"{brief(int(rival.rate))} generations a second against {brief(int(track.rate))}"
+        self._say(track.generation, f"{result} ran {rates}")
+        return wins

@@ -1,0 +1,114 @@
+"""A checkpoint: the job that was asked for, and the generation that it had reached.
+
+Version 1 is
+
+    Lifewright checkpoint\n
+    one line of JSON: version, goal, start, reached
+    the arrays of `start`, then those of `reached`, little-endian
+    SHA-256 of everything before it                    32 bytes
+
+`start` and `reached` are worlds as `model/pickling.py` describes them, without their notes. Every
+integer in them is a hexadecimal string, and in place of each array stands its length in bytes. The
+start is kept whole, so that the job is recognised by its cells whatever form they are held in.
+"""
+
+import hashlib
+import json
+import sys
+from array import array
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lifewright.formats.streams import opened
+from lifewright.model import pickling
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.world import Notes, World
+from lifewright.system.files import reason, whole_file
+
+_SIGNATURE = b"Lifewright checkpoint\n"
+_VERSION = 1
+_DIGEST_BYTES = 32
+
+
+class Checkpoint(NamedTuple):
+    """`goal` is the generation at which the job ends."""
+
+    start: World
+    goal: int
+    reached: World
+
+
+def save(path: str, checkpoint: Checkpoint) -> None:
+    """Replace the file at one stroke, and only once the new one is on the disk."""
+    arrays: list[bytes | memoryview] = []
+    start, reached = (_described(world, arrays) for world in (checkpoint.start, checkpoint.reached))
+    header = {"version": _VERSION, "goal": hex(checkpoint.goal), "start": start, "reached": reached}
+    digest = hashlib.sha256()
+    with whole_file(path, durable=True) as file:
+        for block in _SIGNATURE, json.dumps(header).encode() + b"\n", *arrays:
+            digest.update(block)
+            file.write(block)
+        file.write(digest.digest())
+
+
+def _described(world: World, arrays: list[bytes | memoryview]) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        if isinstance(value, bytes | array):
+            arrays.append(
+                value if isinstance(value, bytes) else memoryview(_little_endian(value)).cast("B")
+            )
+            return {"type": getattr(value, "typecode", "bytes"), "bytes": len(arrays[-1])}
+        if isinstance(value, list | tuple):
+            return [plain(each) for each in value]
+        return hex(value) if isinstance(value, int) else value
+
+    state = pickling.state_of(world, keeps_arrays=True)
+    return {key: plain(state[key]) for key in ("rule", "grid", "generation", "cells")}
+
+
+def _little_endian(numbers: "array[int]") -> "array[int]":
+    if sys.byteorder == "big":
+        numbers = numbers[:]
+        numbers.byteswap()
+    return numbers
+
+
+def load(path: str) -> Checkpoint:
+    """Read a checkpoint. Anything else, and one that is damaged, is an error."""
+    with opened(path) as file:
+        try:
+            if file.read(len(_SIGNATURE)) != _SIGNATURE:
+                raise InputError(f"{path}: this is not a checkpoint; name another file")
+            header_line, rest = file.readline(), memoryview(file.read())
+        except OSError as error:
+            raise InputError(f"{path}: cannot read: {reason(error)}") from error
+    digest = hashlib.sha256(_SIGNATURE + header_line)
+    digest.update(rest[:-_DIGEST_BYTES])
+    if digest.digest() != rest[-_DIGEST_BYTES:]:
+        raise InputError(
+            f"{path}: the checkpoint is damaged or cut short; delete it to start again"
+        )
+    header = json.loads(header_line)
+    if header["version"] != _VERSION:
+        raise InputError(
+            f"{path}: the checkpoint has version {quoted(header['version'])}; upgrade Lifewright"
+        )
+    start, reached = _worlds([header["start"], header["reached"]], rest)
+    return Checkpoint(start, int(header["goal"], 16), reached)
+
+
+def _worlds(descriptions: list[dict[str, Any]], data: memoryview) -> Iterator[World]:
+    def value_of(plain: Any) -> Any:
+        nonlocal data
+        if isinstance(plain, dict):
+            block, data = bytes(data[: plain["bytes"]]), data[plain["bytes"] :]
+            return (
+                block if plain["type"] == "bytes" else _little_endian(array(plain["type"], block))
+            )
+        if isinstance(plain, list):
+            return [value_of(each) for each in plain]
+        return int(plain, 16) if plain.lstrip("-").startswith("0x") else plain
+
+    for description in descriptions:
+        state = {key: value_of(plain) for key, plain in description.items()}
+        yield pickling.world_of({"version": 1, **Notes()._asdict(), **state})

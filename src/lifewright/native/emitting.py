@@ -1,0 +1,67 @@
+"""How an operation is declared: a function that emits LLVM code, with its types in kernels."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+INTEGER = types.int64
+BYTE, HALF_WORD, WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+
+
+def value_type(name: str, layout: Any) -> Any:
+    """A type that kernels can only pass from one operation to the next."""
+    kind = type(name, (types.Type,), {})
+    register_model(kind)(lambda manager, each: models.PrimitiveModel(manager, each, layout))
+    return kind(name=name)
+
+
+def operation(signature: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make `emit(builder, *arguments)` callable from kernels, without the builder."""
+
+    def declare(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            result = emit(builder, *arguments)
+            return context.get_dummy_value() if result is None else result
+
+        def resolve(*_types: Any) -> Any:
+            return signature, generate
+
+        vars(resolve)["__signature__"] = inspect.signature(emit)  # Numba counts the arguments.
+        resolve.__name__ = emit.__name__
+        return cast(Callable[..., Any], intrinsic(resolve))
+
+    return declare
+
+
+def pointer(builder: Any, base: Any, offset: Any, kind: Any) -> Any:
+    # Keeping the base apart from the offset lets LLVM see that a loop walks through one array.
+    byte = builder.gep(builder.inttoptr(base, BYTE.as_pointer()), [offset])
+    return builder.bitcast(byte, kind.as_pointer())
+
+
+def load(builder: Any, base: Any, offset: Any, kind: Any) -> Any:
+    return builder.load(pointer(builder, base, offset, kind), align=1)
+
+
+def store(builder: Any, base: Any, offset: Any, value: Any) -> None:
+    builder.store(value, pointer(builder, base, offset, value.type), align=1)
+
+
+class Wire:
+    """A vector as the rule circuit sees it: each operator emits one instruction."""
+
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+
+    def __and__(self, other: "Wire") -> "Wire":
+        return Wire(self.builder, self.builder.and_(self.value, other.value))
+
+    def __or__(self, other: "Wire") -> "Wire":
+        return Wire(self.builder, self.builder.or_(self.value, other.value))
+
+    def __xor__(self, other: "Wire") -> "Wire":
+        return Wire(self.builder, self.builder.xor(self.value, other.value))
