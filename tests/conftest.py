@@ -30,8 +30,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def kernel_cache(tmp_path_factory):
-    """Every run compiles its own kernels, and leaves the user's cache alone."""
-    folder = tmp_path_factory.mktemp("kernels")
+    """The workers of a run share kernels of its own, and leave the user's cache alone."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "kernels"
+    folder.mkdir(exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LIFEWRIGHT_CACHE_DIR", str(folder))
         yield folder

@@ -268,8 +268,9 @@ def test_vast_quiet_torus(engine):
 @pytest.mark.parametrize("grid", ["infinite", "torus:1100x1100"])
 def test_auto_keeps_the_cells_whichever_engine_wins_its_trials(grid, steps):
     start, said = lw.soup(1100, 300, seed=3, grid=grid), []
+    expected = run(start, "tiles", 6000)  # This also loads a rival's kernel.
     eager = {
-        "_SHARE": 1,
+        "_SHARE": 0.02,
         "_FIRST_SECONDS": 0,
         "_GROWTH": 0,
         "_LEAD": 0,
@@ -280,7 +281,7 @@ def test_auto_keeps_the_cells_whichever_engine_wins_its_trials(grid, steps):
         mock.patch("lifewright.engines.runner._SLICE_SECONDS", 0.001),
     ):
         end = run(start, "auto", *steps, explain=said.append)
-    assert end == run(start, "tiles", 6000)
+    assert end == expected
     assert any("as a trial ran" in sentence for sentence in said)
 
 
