@@ -44,7 +44,7 @@ class Job(NamedTuple):
 
 JOBS = [
     Job("hashlife", 1024, 20),
-    Job("hashlife", 4096, 7),
+    Job("hashlife", 4096, 6),
     Job("hashlife", "ark2", 21),
     Job("hashlife", "catacryst", 38),
     Job("hashlife", "metapixel-p216-gun", 22),

@@ -38,7 +38,7 @@ def test_verbose_goes_to_standard_error(cli):
     status, out, err = cli("run", "gosper-gun", "-g", "10^100", "--stats", "--verbose")
     assert (status, json.loads(out)["population"]) == (0, (10**100 - 310) // 6 + 98)
     assert "lifewright: generation 0: hashlife, as " in err
-    assert "repeats every" in cli("run", "examples/board.txt", "-g", "10^9", "--verbose").err
+    assert "repeats after" in cli("run", "examples/board.txt", "-g", "10^9", "--verbose").err
 
 
 @pytest.mark.parametrize("format", ["rle", "life106", "cells", "board", "png"])
@@ -104,6 +104,12 @@ def test_wrong_checkpoint_is_refused_and_kept(cli, arguments, damage, message):
     Path("saved").write_bytes(data)
     status, out, err = cli("run", "-g", 3, "--checkpoint", "saved", *arguments)
     assert (status, out, message in err, Path("saved").read_bytes()) == (2, "", True, data)
+
+
+def test_checkpoint_is_not_taken_for_a_pattern(cli):
+    write_version_1()
+    status, _, err = cli("run", "saved")
+    assert (status, "saved: this is a checkpoint" in err) == (2, True)
 
 
 def test_checkpoint_of_a_later_version_is_refused(cli):

@@ -5,6 +5,7 @@ import platform
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import lifewright as lw
@@ -53,6 +54,17 @@ def check_kernels(vector_bytes):
 def test_generic_processor_gives_the_same_cells(fresh_kernels, monkeypatch):
     monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
     check_kernels(vector_bytes=16)
+
+
+@pytest.mark.parametrize("engine", ["tiles", "hashlife"])
+def test_sparse_engine_gives_the_same_cells_on_a_generic_processor(
+    fresh_kernels, monkeypatch, engine
+):
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    board = np.pad(random_board(70, 90), 40)
+    universe = lw.Universe(lw.Pattern.from_numpy(board, grid="infinite"), engine=engine)
+    universe.advance(39)
+    assert universe.pattern == lw.Pattern.from_numpy(evolve(board, 39), grid="infinite")
 
 
 if platform.machine() in ("x86_64", "AMD64") and "+avx2" in Target.current().features:

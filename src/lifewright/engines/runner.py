@@ -99,7 +99,7 @@ class Runner:
             self._period = find_period(run, lambda: self._track.engine.snapshot(), generations)
             if self._period:
                 self._pilot.say(
-                    self.generation, f"it repeats every {brief(self._period)}, so skipping"
+                    self.generation, f"skipping ahead, as it repeats after {brief(self._period)}"
                 )
         if self._period and goal - self.generation >= self._period:
             self._track.engine.generation = goal - (goal - self.generation) % self._period

@@ -19,13 +19,13 @@ from array import array
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from lifewright.formats.source import CHECKPOINT_SIGNATURE
 from lifewright.formats.streams import opened
 from lifewright.model import pickling
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.world import Notes, World
 from lifewright.system.files import reason, whole_file
 
-_SIGNATURE = b"Lifewright checkpoint\n"
 _VERSION = 1
 _DIGEST_BYTES = 32
 
@@ -45,7 +45,7 @@ def save(path: str, checkpoint: Checkpoint) -> None:
     header = {"version": _VERSION, "goal": hex(checkpoint.goal), "start": start, "reached": reached}
     digest = hashlib.sha256()
     with whole_file(path, durable=True) as file:
-        for block in _SIGNATURE, json.dumps(header).encode() + b"\n", *arrays:
+        for block in CHECKPOINT_SIGNATURE, json.dumps(header).encode() + b"\n", *arrays:
             digest.update(block)
             file.write(block)
         file.write(digest.digest())
@@ -77,12 +77,12 @@ def load(path: str) -> Checkpoint:
     """Read a checkpoint. Anything else, and one that is damaged, is an error."""
     with opened(path) as file:
         try:
-            if file.read(len(_SIGNATURE)) != _SIGNATURE:
+            if file.read(len(CHECKPOINT_SIGNATURE)) != CHECKPOINT_SIGNATURE:
                 raise InputError(f"{path}: this is not a checkpoint; name another file")
             header_line, rest = file.readline(), memoryview(file.read())
         except OSError as error:
             raise InputError(f"{path}: cannot read: {reason(error)}") from error
-    digest = hashlib.sha256(_SIGNATURE + header_line)
+    digest = hashlib.sha256(CHECKPOINT_SIGNATURE + header_line)
     digest.update(rest[:-_DIGEST_BYTES])
     if digest.digest() != rest[-_DIGEST_BYTES:]:
         raise InputError(

@@ -14,6 +14,7 @@ from lifewright.formats.options import ReadOptions
 from lifewright.formats.streams import opened, raw_blocks, text_blocks
 from lifewright.model.errors import InputError, PathError
 
+CHECKPOINT_SIGNATURE = b"Lifewright checkpoint\n"
 _BINARY_SIGNATURES = {
     "png": rb"\x89PNG",
     "npy": rb"\x93NUMPY",
@@ -49,6 +50,8 @@ class Source:
     @cached_property
     def lines(self) -> Lines:
         """The content as text."""
+        if isinstance(self._first, bytes) and self._first.startswith(CHECKPOINT_SIGNATURE):
+            raise self.error("this is a checkpoint; to go on, repeat the command that saved it")
 
         def blocks() -> Iterator[str]:
             yield from text_blocks(chain([self._first], self._rest), self.name)
