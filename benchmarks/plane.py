@@ -12,7 +12,7 @@ from typing import NamedTuple
 import lifewright as lw
 from benchmarks.contenders import NO_GOLLY
 from benchmarks.measure import Row, Run, interleaved, timed
-from benchmarks.processes import COMMAND, SAMPLE, peak_megabytes
+from benchmarks.processes import COMMAND, peak_megabytes
 
 PATTERNS = Path("/usr/share/golly/Patterns")
 MEGABYTES = 2000
@@ -64,7 +64,9 @@ JOBS = [
 ]
 
 
-def our_command(path: Path, power: int, engine: str, megabytes: int = MEGABYTES) -> list[object]:
+def our_command(
+    path: Path | str, power: int, engine: str, megabytes: int = MEGABYTES
+) -> list[object]:
     limits = "--threads", 1, "--max-memory", f"{megabytes}M"
     return [*COMMAND, path, "-g", f"2^{power}", "--stats", "--engine", engine, *limits]
 
@@ -126,12 +128,12 @@ def against_golly(repeats: int, folder: Path) -> Iterator[Row]:
 def memory_cap(folder: Path) -> Iterator[Row]:
     """HashLife on a job that would take many times the cap, less the same command on a tiny job."""
     job, cap = Job("hashlife", 1024, 16), 40
-    timed(our_command(job.path(folder), 1, "hashlife"))  # A compiler's memory is not the job's.
-    base = peak_megabytes(our_command(SAMPLE.with_name("replicator.rle"), 1, "hashlife", cap))
-    extra = (
-        peak_megabytes(our_command(job.path(folder), job.power, "hashlife", cap)) - base
-    ) / 1.048576
+    tiny = our_command("glider", 1, "hashlife", cap)
+    timed(tiny)  # A compiler's memory is not the job's.
+    base = peak_megabytes(tiny)
+    peak = peak_megabytes(our_command(job.path(folder), job.power, "hashlife", cap))
+    extra = (peak - base) * 10**6 / 2**20
     work, peer = f"{job}, peak memory of `hashlife`", f"a tiny job: {base:.0f} MB"
     yield Row(
-        work, f"+{extra:.0f} MiB", peer, f"{extra / cap:.0%} of the cap", "≤ 100%", extra <= cap
+        work, f"+{extra:.0f} MiB", peer, f"{extra / cap:.0%} of the cap", "≤ 100%", 0 < extra <= cap
     )
