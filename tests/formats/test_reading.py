@@ -221,7 +221,7 @@ def test_mistake_is_named_with_its_line(text, message):
     [
         (b"PK\x03\x04....", "save the sheet as CSV"),
         (b"\x7fELF\2\1\1\0\0\0\0\0", "not a text file"),
-        (gzip.compress(b"...\n" * 99)[:-9], "cut short"),
+        (gzip.compress(b"...\n" * 99, mtime=0)[:-9], "cut short"),
         (b"\x1f\x8b" + b"junk" * 9, "damaged"),
     ],
 )
