@@ -6,8 +6,9 @@ from time import perf_counter
 from typing import ClassVar
 
 from lifewright.model.cells.base import Cells
-from lifewright.model.errors import InputError
+from lifewright.model.errors import InputError, TooLargeError
 from lifewright.model.grid import Grid
+from lifewright.model.numbers import brief, brief_size
 from lifewright.model.world import World
 from lifewright.native.recipe import Recipe
 from lifewright.system.limits import Limits
@@ -88,6 +89,13 @@ class Engine(ABC):
     @abstractmethod
     def _advance_some(self, most: int) -> None:
         """Do the engine's natural unit of work, which advances by at most `most`."""
+
+    def _too_large(self) -> TooLargeError:
+        """The error of an engine that grows on demand, and can grow no more."""
+        return TooLargeError(
+            f"at generation {brief(self.generation)} the pattern itself does not fit in "
+            f"{brief_size(self.limits.memory)} on the {self.NAME} engine (--max-memory)"
+        )
 
     @abstractmethod
     def cells(self) -> Cells:

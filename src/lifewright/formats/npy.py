@@ -14,7 +14,6 @@ from lifewright.formats.source import Source
 from lifewright.model import ndarrays
 from lifewright.model.cells.packed import PackedRows
 from lifewright.model.errors import InputError
-from lifewright.model.numbers import brief, counted
 from lifewright.model.world import World
 
 
@@ -38,9 +37,7 @@ def read(source: Source) -> Document:
     height, width = shape
     expected, found = height * width * kind.itemsize, len(data) - file.tell()
     if found != expected:
-        state = "is cut short" if found < expected else "goes on after its array"
-        sizes = f"{counted(expected, 'byte')} of cells are due, and it has {brief(found)}"
-        raise source.error(f"the file {state}: {sizes}")
+        raise source.wrong_length("array", expected, found)
     source.admit(width, height)
     array = np.frombuffer(data, kind, offset=file.tell())
     try:

@@ -14,7 +14,7 @@ from lifewright.model.box import Box
 from lifewright.model.cells.packed import PackedRows, packed_bytes, row_bytes
 from lifewright.model.cells.turning import REVERSED_BITS
 from lifewright.model.errors import quoted
-from lifewright.model.numbers import brief, counted
+from lifewright.model.numbers import counted
 from lifewright.model.world import World
 
 _GAP = r"(?:\s|#[^\r\n]*+)++"
@@ -39,9 +39,7 @@ def _read_packed(source: Source) -> tuple[str, PackedRows]:
     frame = Box(0, 0, int(header[1]), int(header[2]))
     expected, found = packed_bytes(frame), len(data) - header.end()
     if found != expected and data[header.end() + expected :] != b"\n":
-        state = "is cut short" if found < expected else "goes on after its picture"
-        sizes = f"{counted(expected, 'byte')} of cells are due, and it has {brief(found)}"
-        raise source.error(f"the file {state}: {sizes}")
+        raise source.wrong_length("picture", expected, found)
     source.admit(frame.width, frame.height)
     # PBM has the first cell in the high bit, and anything at all in the spare bits.
     padded = frame._replace(width=8 * row_bytes(frame.width))

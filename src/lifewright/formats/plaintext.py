@@ -11,7 +11,7 @@ from lifewright.formats.remarks import SECOND_PATTERN, Remarks, encoded, labelle
 from lifewright.formats.rows_out import RowStyle, render
 from lifewright.model.box import Box
 from lifewright.model.cells.base import Cells
-from lifewright.model.cells.packed import PackedRows, packed_bytes
+from lifewright.model.cells.packed import PackedRows, packed_bytes, spans_of
 from lifewright.model.cells.runs import RUN_BYTES, from_runs
 from lifewright.model.errors import quoted
 from lifewright.model.world import World
@@ -68,11 +68,7 @@ def _digits(lines: Lines, row: Line, indent: int | None) -> str:
 def _cells(frame: Box, rows: list[int]) -> Cells:
     if 0 < packed_bytes(frame) <= RUN_BYTES * sum(row.bit_count() for row in rows):
         return PackedRows.from_rows(frame, rows)
-    return from_runs(
-        (y, *run.span())
-        for y, row in enumerate(rows)
-        for run in re.finditer("1+", f"{row:b}"[::-1])
-    )
+    return from_runs((y, *span) for y, row in enumerate(rows) for span in spans_of(row))
 
 
 def write(world: World, options: WriteOptions) -> Iterator[bytes]:

@@ -13,6 +13,7 @@ from lifewright.formats.lines import Lines
 from lifewright.formats.options import ReadOptions
 from lifewright.formats.streams import opened, raw_blocks, text_blocks
 from lifewright.model.errors import InputError, PathError
+from lifewright.model.numbers import brief, counted
 
 CHECKPOINT_SIGNATURE = b"Lifewright checkpoint\n"
 _BINARY_SIGNATURES = {
@@ -79,6 +80,12 @@ class Source:
             self.options.limits.require(needed, f"decoding {width}x{height} cells")
         except InputError as error:
             raise type(error)(f"{self.name}: {error}") from None
+
+    def wrong_length(self, noun: str, expected: int, found: int) -> InputError:
+        """The error for a picture or an array whose cells take other bytes than its header says."""
+        state = "is cut short" if found < expected else f"goes on after its {noun}"
+        sizes = f"{counted(expected, 'byte')} of cells are due, and it has {brief(found)}"
+        return self.error(f"the file {state}: {sizes}")
 
     def error(self, cause: str) -> InputError:
         """An error about content that has no lines."""

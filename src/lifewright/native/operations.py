@@ -79,6 +79,22 @@ def store_word(builder: Any, base: Any, offset: Any, value: Any) -> None:
     store(builder, base, offset, value)
 
 
+@step
+def load_triple(triples: int, place: int) -> tuple[int, int, int]:
+    """An element of a list that has three words to each."""
+    at = triples + 24 * place
+    return load_word(at, 0), load_word(at, 8), load_word(at, 16)
+
+
+@step
+def store_triple(triples: int, place: int, first: int, second: int, third: int) -> None:
+    """The reverse."""
+    at = triples + 24 * place
+    store_word(at, 0, first)
+    store_word(at, 8, second)
+    store_word(at, 16, third)
+
+
 @operation(INTEGER(INTEGER, INTEGER))
 def load_index(builder: Any, base: Any, place: Any) -> Any:
     """An element of an array of unsigned 32-bit numbers."""

@@ -13,9 +13,7 @@ from lifewright.model.cells import trees as model_trees
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.quadtree import Quadtree
 from lifewright.model.cells.runs import EMPTY, Runs
-from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import PLANE, Grid
-from lifewright.model.numbers import brief, brief_size
 from lifewright.model.world import World
 from lifewright.native import loader
 from lifewright.native.recipe import Recipe
@@ -163,12 +161,6 @@ class HashLifeEngine(Engine):
         if power <= 0:
             raise self._too_large()
         self._stride.shorten(power)
-
-    def _too_large(self) -> TooLargeError:
-        return TooLargeError(
-            f"at generation {brief(self.generation)} the pattern itself does not fit in "
-            f"{brief_size(self.limits.memory)} on the {self.NAME} engine (--max-memory)"
-        )
 
     def cells(self) -> Cells:
         arena = self._arena

@@ -5,32 +5,17 @@ from lifewright.native.operations import (
     entry,
     load_byte,
     load_index,
+    load_triple,
     load_word,
     scale,
     scramble,
-    step,
     store_byte,
     store_index,
+    store_triple,
     store_word,
 )
 
-WORD, ENTRY = 8, 24
-
-
-@step
-def load_entry(entries: int, place: int) -> tuple[int, int, int]:
-    """Three words of a list."""
-    at = entries + place * ENTRY
-    return load_word(at, 0), load_word(at, WORD), load_word(at, 2 * WORD)
-
-
-@step
-def store_entry(entries: int, place: int, x: int, y: int, value: int) -> None:
-    """The reverse."""
-    at = entries + place * ENTRY
-    store_word(at, 0, x)
-    store_word(at, WORD, y)
-    store_word(at, 2 * WORD, value)
+WORD = 8
 
 
 @entry
@@ -42,7 +27,7 @@ def leaves_of_rows(rows: int, stride: int, height: int, left: int, top: int, lea
             cells = 0
             for row in range(min(8, height - 8 * y)):
                 cells |= load_byte(rows, (8 * y + row) * stride + x) << 8 * row
-            store_entry(leaves, count, left + x, top + y, cells)
+            store_triple(leaves, count, left + x, top + y, cells)
             count += int(cells != 0)
     return count
 
@@ -52,12 +37,12 @@ def leaves_of_runs(runs: int, run_count: int, dx: int, dy: int, leaves: int) -> 
     """List a leaf for each part of each run, moved by so many cells. Places may repeat."""
     count = 0
     for run in range(run_count):
-        y, start, end = load_entry(runs, run)
+        y, start, end = load_triple(runs, run)
         y, start, end = y + dy, start + dx, end + dx
         while start < end:
             stop = min(end, (start | 7) + 1)
             cells = (1 << stop - start) - 1 << (start & 7) + 8 * (y & 7)
-            store_entry(leaves, count, start >> 3, y >> 3, cells)
+            store_triple(leaves, count, start >> 3, y >> 3, cells)
             count, start = count + 1, stop
     return count
 
@@ -67,10 +52,10 @@ def split_nodes(nodes: int, node_count: int, layer: int, quarters: int) -> int:
     """From a list of a quadtree's nodes, list their quarters. There must be room for one more."""
     count = 0
     for place in range(node_count):
-        x, y, node = load_entry(nodes, place)
+        x, y, node = load_triple(nodes, place)
         for quarter in range(4):
             child = load_index(layer, 4 * node + quarter)
-            store_entry(quarters, count, 2 * x + (quarter & 1), 2 * y + (quarter >> 1), child)
+            store_triple(quarters, count, 2 * x + (quarter & 1), 2 * y + (quarter >> 1), child)
             count += int(child != 0)
     return count
 
@@ -79,21 +64,21 @@ def split_nodes(nodes: int, node_count: int, layer: int, quarters: int) -> int:
 def look_up_leaves(nodes: int, count: int, layer: int, left: int, top: int) -> None:
     """Turn a list of a quadtree's lowest nodes into one of their cells, and move it."""
     for place in range(count):
-        x, y, node = load_entry(nodes, place)
-        store_entry(nodes, place, left + x, top + y, load_word(layer, node * WORD))
+        x, y, node = load_triple(nodes, place)
+        store_triple(nodes, place, left + x, top + y, load_word(layer, node * WORD))
 
 
 @entry
 def measure_leaves(leaves: int, count: int, edges: int) -> int:
     """The population. The least and the greatest place are stored as two entries."""
-    left, top, _ = load_entry(leaves, 0)
+    left, top, _ = load_triple(leaves, 0)
     right, bottom, population = left, top, 0
     for place in range(count):
-        x, y, cells = load_entry(leaves, place)
+        x, y, cells = load_triple(leaves, place)
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
         population += count_bits(cells)
-    store_entry(edges, 0, left, top, 0)
-    store_entry(edges, 1, right, bottom, 0)
+    store_triple(edges, 0, left, top, 0)
+    store_triple(edges, 1, right, bottom, 0)
     return population
 
 
@@ -101,7 +86,7 @@ def measure_leaves(leaves: int, count: int, edges: int) -> int:
 def paint_leaves(leaves: int, count: int, rows: int, stride: int, left: int, top: int) -> None:
     """Set the cells of leaves in packed rows."""
     for place in range(count):
-        x, y, cells = load_entry(leaves, place)
+        x, y, cells = load_triple(leaves, place)
         for row in range(8):
             at = (8 * (y - top) + row) * stride + x - left
             store_byte(rows, at, load_byte(rows, at) | cells >> 8 * row)
@@ -116,14 +101,14 @@ def join_nodes(nodes: int, count: int, shift: int, table: int, slots: int, layer
     """
     parents = 0
     for place in range(count):
-        x, y, cells = load_entry(nodes, place)
+        x, y, cells = load_triple(nodes, place)
         slot = scale(scramble(x >> shift, y >> shift), slots)
         parent = load_index(table, slot)
-        while parent and load_entry(nodes, parent - 1)[:2] != (x >> shift, y >> shift):
+        while parent and load_triple(nodes, parent - 1)[:2] != (x >> shift, y >> shift):
             slot = slot + 1 if slot + 1 < slots else 0
             parent = load_index(table, slot)
         if not parent:
-            store_entry(nodes, parents, x >> shift, y >> shift, 0)
+            store_triple(nodes, parents, x >> shift, y >> shift, 0)
             parent = parents = parents + 1
             store_index(table, slot, parent)
         if shift:

@@ -110,7 +110,7 @@ def cells_of(leaves: Leaves, kernel: Kernel) -> Cells:
     box, population = _measures(leaves, kernel)
     frame = Box(*(LEAF_SIDE * each for each in box)).shifted(*leaves.anchor)
     if packed_bytes(frame) > leaves.length * ENTRY_BYTES:
-        return tree_of(leaves, kernel).measured(population=population)
+        return _tree_around(box, leaves, kernel).measured(population=population)
     rows = Pages(packed_bytes(frame))
     kernel.paint_leaves(
         leaves.entries.address, leaves.length, rows.address, box.width, box.x, box.y
@@ -127,8 +127,11 @@ def _measures(leaves: Leaves, kernel: Kernel) -> tuple[Box, int]:
 
 def tree_of(leaves: Leaves, kernel: Kernel) -> Quadtree:
     """A tree of level 5 or more, centred on the anchor. The list has cells, and is used up."""
+    return _tree_around(_measures(leaves, kernel)[0], leaves, kernel)
+
+
+def _tree_around(box: Box, leaves: Leaves, kernel: Kernel) -> Quadtree:
     entries, count, (x, y) = leaves
-    box, _ = _measures(leaves, kernel)
     reach = max(2, -box.x, -box.y, box.right, box.bottom)
     layers = []
     for shift in 0, *[1] * (reach - 1).bit_length():

@@ -13,7 +13,6 @@ from lifewright.engines.tiles.pool import BYTES_PER_TILE, CHUNK, Pool
 from lifewright.model.cells.base import Cells
 from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import Grid
-from lifewright.model.numbers import brief, brief_size
 from lifewright.model.world import World
 from lifewright.native import loader
 from lifewright.native.memory import Buffer, Pages
@@ -128,12 +127,6 @@ class TilesEngine(Engine):
         while self._pool.is_mid_update:
             self._is_stuck = self._is_stuck or not self._pool.make_room(self.limits.memory)
             self._kernel.second_pass(self._pool.words(), CHUNK, not self._is_stuck)
-
-    def _too_large(self) -> TooLargeError:
-        return TooLargeError(
-            f"at generation {brief(self.generation)} the pattern itself does not fit in "
-            f"{brief_size(self.limits.memory)} on the {self.NAME} engine (--max-memory)"
-        )
 
     def cells(self) -> Cells:
         self._finish_update()

@@ -1,6 +1,6 @@
 """Kernel source: the entry points that the tiles engine calls. `words` is a Memory, written out."""
 
-from lifewright.engines.leaves.kernel import load_entry, store_entry
+import lifewright.engines.leaves.kernel  # noqa: F401
 from lifewright.engines.tiles import edges
 from lifewright.engines.tiles.layout import (
     AWAKE,
@@ -39,9 +39,11 @@ from lifewright.native.operations import (
     entry,
     load_byte,
     load_index,
+    load_triple,
     load_word,
     store_byte,
     store_index,
+    store_triple,
     store_word,
 )
 
@@ -82,7 +84,7 @@ def put_leaves(words: int, leaves: int, first: int, end: int) -> int:
     """Set the cells of a range of leaves, for as long as there is room. Where it got to."""
     memory = memory_at(words)
     while first < end and has_room(memory):
-        x, y, cells = load_entry(leaves, first)
+        x, y, cells = load_triple(leaves, first)
         rows = address(memory, tile_made_at(memory, x // LEAVES_ACROSS, y // LEAVES_ACROSS))
         for row in range(8):
             at, shift = row_at(y % LEAVES_ACROSS * 8 + row), x % LEAVES_ACROSS * 8 + HALO
@@ -132,7 +134,7 @@ def list_leaves(
                     cells |= (
                         load_index(rows, row_at(8 * down + row)) >> HALO + 8 * across & 0xFF
                     ) << 8 * row
-                store_entry(
+                store_triple(
                     leaves, count, x * LEAVES_ACROSS + across, y * LEAVES_ACROSS + down, cells
                 )
                 count += int(cells != 0)

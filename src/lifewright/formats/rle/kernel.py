@@ -10,10 +10,12 @@ and do not branch: they always store, and move on only if what they stored is wa
 from lifewright.native.operations import (
     entry,
     load_byte,
+    load_triple,
     load_word,
     lowest_bit,
     step,
     store_byte,
+    store_triple,
     store_word,
 )
 
@@ -23,29 +25,13 @@ ZERO, DEAD, ALIVE, ROW_END, LINE_END, END = b"0bo$\n!"
 COUNT_LIMIT, POSITION_LIMIT = 1 << 40, 1 << 60
 
 
-@step
-def load_run(runs: int, index: int) -> tuple[int, int, int]:
-    """Row, start and end."""
-    run = runs + index * RUN
-    return load_word(run, 0), load_word(run, WORD), load_word(run, 2 * WORD)
-
-
-@step
-def store_run(runs: int, index: int, y: int, start: int, end: int) -> None:
-    """The reverse."""
-    run = runs + index * RUN
-    store_word(run, 0, y)
-    store_word(run, WORD, start)
-    store_word(run, 2 * WORD, end)
-
-
 @entry
 def scan(text: int, length: int, runs: int, state: int) -> int:
     """The number of runs that end in this text, or -1 if a count is huge or starts with 0.
 
     The state is the run in progress, which may be empty, and then the count in progress.
     """
-    y, start, x = load_run(state, 0)
+    y, start, x = load_triple(state, 0)
     count = load_word(state, RUN)
     found = every_count = 0
     starts_with_zero = False
@@ -57,7 +43,7 @@ def scan(text: int, length: int, runs: int, state: int) -> int:
         is_row_end = -int(character == ROW_END)
         ends_run = is_row_end | -int(character == DEAD)
         starts_with_zero |= (digit | count) == 0
-        store_run(runs, found, y, start, x)
+        store_triple(runs, found, y, start, x)
         found += int(start < x) & ends_run
         cells = count + int(count == 0)
         x = x + (cells & ~is_digit) & ~is_row_end
@@ -65,7 +51,7 @@ def scan(text: int, length: int, runs: int, state: int) -> int:
         start ^= (start ^ x) & ends_run
         count = 10 * count + digit & is_digit
         every_count |= count
-    store_run(state, 0, y, start, x)
+    store_triple(state, 0, y, start, x)
     store_word(state, RUN, count)
     is_huge = every_count & -COUNT_LIMIT != 0 or (x | y) >= POSITION_LIMIT
     return -1 if is_huge or starts_with_zero else found
@@ -76,16 +62,16 @@ def measure(runs: int, count: int, totals: int) -> None:
     """Store the least start, the greatest end and the number of cells of some runs."""
     left, right, population = POSITION_LIMIT, 0, 0
     for index in range(count):
-        _, start, end = load_run(runs, index)
+        _, start, end = load_triple(runs, index)
         left, right, population = min(left, start), max(right, end), population + end - start
-    store_run(totals, 0, left, right, population)
+    store_triple(totals, 0, left, right, population)
 
 
 @entry
 def paint(runs: int, count: int, rows: int, stride: int, left: int, top: int) -> None:
     """Set the cells of runs in packed rows, which are touched in whole words."""
     for index in range(count):
-        y, start, end = load_run(runs, index)
+        y, start, end = load_triple(runs, index)
         first = (y - top) * stride * 8 + start - left
         last = first + end - start - 1
         word, cells = first >> 6, -1 << (first & 63)
@@ -147,10 +133,10 @@ def spell(runs: int, count: int, left: int, text: int, line: int, state: int) ->
 
     The state is the row and the column that have been reached, and the room left on the line.
     """
-    row, x, line_end = load_run(state, 0)
+    row, x, line_end = load_triple(state, 0)
     at = 0
     for index in range(count):
-        y, start, end = load_run(runs, index)
+        y, start, end = load_triple(runs, index)
         if y > row:
             at, line_end = put_item(text, at, line_end, y - row, ROW_END, line)
             row, x = y, left
@@ -160,5 +146,5 @@ def spell(runs: int, count: int, left: int, text: int, line: int, state: int) ->
         x = end
     if not count:
         at, line_end = put_item(text, at, line_end, 1, END, line)
-    store_run(state, 0, row, x, line_end - at)
+    store_triple(state, 0, row, x, line_end - at)
     return at

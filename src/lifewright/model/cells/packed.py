@@ -28,6 +28,11 @@ def rows_per_block(width: int) -> int:
     return max(1, BLOCK_BYTES // row_bytes(width))
 
 
+def spans_of(row: int) -> Iterator[tuple[int, int]]:
+    """The first column of each run in a row, and the column past its last."""
+    return map(re.Match.span, re.finditer("1+", f"{row:b}"[::-1]))
+
+
 def join_blocks(blocks: Iterable[bytes | memoryview]) -> bytes:
     """`b"".join(blocks)`, without holding the blocks and the result at the same time."""
     joined = io.BytesIO()
@@ -141,8 +146,8 @@ class PackedRows(Cells):
         left, top, _, height = self.frame
         for index in range(height):
             if row := self.row(index):
-                for run in re.finditer("1+", f"{row:b}"[::-1]):
-                    yield top + index, left + run.start(), left + run.end()
+                for start, end in spans_of(row):
+                    yield top + index, left + start, left + end
 
 
 def _lowest_bit(bits: int) -> int:

@@ -11,7 +11,6 @@ In every layer node 0 is the empty square, and no other is empty. Everything her
 time and never recurses, so a tree may be thousands of levels deep.
 """
 
-import re
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, reduce
@@ -21,7 +20,7 @@ from typing import NamedTuple, TypeVar
 
 from lifewright.model.box import Box
 from lifewright.model.cells.base import Cells, Run
-from lifewright.model.cells.packed import PackedRows
+from lifewright.model.cells.packed import PackedRows, spans_of
 from lifewright.model.cells.runs import merged
 
 LEAF_LEVEL = 3
@@ -163,7 +162,7 @@ def on_leaf_edges(box: Box, square: Square) -> Box:
 
 @cache
 def _runs_of_byte(byte: int) -> list[tuple[int, int]]:
-    return [run.span() for run in re.finditer("1+", f"{byte:b}"[::-1])]
+    return list(spans_of(byte))
 
 
 def grow(
