@@ -6,10 +6,11 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NoReturn
 
 from lifewright import __version__
-from lifewright.cli import classics, convert, run, soup, study
 from lifewright.cli.console import say
 from lifewright.model.errors import InputError, LifeError, LifeWarning, PathError
 
@@ -17,7 +18,14 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _KILLED_BY_SIGNAL = 128
 _HELP_WIDTH = 79
 
-_COMMANDS = {"run": run, "study": study, "convert": convert, "soup": soup, "classics": classics}
+# Each is a module of this package.
+_COMMANDS = (
+    "run",
+    "study",
+    "convert",
+    "soup",
+    "classics",
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,10 +49,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", LifeWarning)
             warnings.showwarning = _show_warning
-            arguments = _parser().parse_args(argv)
+            words = sys.argv[1:] if argv is None else argv
+            arguments = _parser(words).parse_args(words)
             if [] in vars(arguments).values():  # What argparse makes of `-o=--` before Python 3.13.
                 raise InputError("`--` cannot be the value of a flag")
-            return 0 if _COMMANDS[arguments.command].execute(arguments) else FAILED
+            return 0 if _module_of(arguments.command).execute(arguments) else FAILED
     except LifeError as error:
         say(f"error: {error}")
         return BAD_INPUT if isinstance(error, InputError | PathError) else FAILED
@@ -58,7 +67,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0  # The reader has all that it wants, as with `| head`.
 
 
-def _parser() -> argparse.ArgumentParser:
+def _module_of(command: str) -> ModuleType:
+    return import_module(f"lifewright.cli.{command}")
+
+
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="lifewright",
         description="Conway's Game of Life: exact and fast.",
@@ -69,7 +82,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(
         dest="command", metavar=f"{{{','.join(_COMMANDS)}}}", required=True
     )
-    for name, command in _COMMANDS.items():
+    # A command does not pay for the imports of the others.
+    for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
+        command = _module_of(name)
         command.add_arguments(
             commands.add_parser(
                 name,
