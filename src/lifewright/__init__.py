@@ -1,5 +1,8 @@
 """Conway's Game of Life: exact and fast. The names in `__all__` are the whole public interface."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from lifewright.arrays import history, step
 from lifewright.in_place import step_in_place
 from lifewright.model.errors import LifeError, LifeWarning
@@ -8,18 +11,38 @@ from lifewright.reading import classics, parse, read
 from lifewright.soups import soup
 from lifewright.universe import Universe
 
+if TYPE_CHECKING:
+    from lifewright.identification import Identification, identify
+
 __version__ = "0.1.0"
 
 __all__ = [
+    "Identification",
     "LifeError",
     "LifeWarning",
     "Pattern",
     "Universe",
     "classics",
     "history",
+    "identify",
     "parse",
     "read",
     "soup",
     "step",
     "step_in_place",
 ]
+
+# These are imported when they are first used, since a small job's time is mostly start-up.
+_LATE = {"Identification": "identification", "identify": "identification"}
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LATE})
+
+
+if not TYPE_CHECKING:  # A checker would take any misspelt name for one of them.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LATE:
+            raise AttributeError(f"module 'lifewright' has no attribute {name!r}")
+        return getattr(import_module(f"lifewright.{_LATE[name]}"), name)

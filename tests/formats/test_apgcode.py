@@ -42,7 +42,7 @@ def test_known_objects(shared_cases):
 @given(st.sets(st.tuples(st.integers(0, 130), st.integers(0, 30)), min_size=1, max_size=8))
 def test_cells_come_back(points):
     cells = from_points(points).at_origin()
-    assert apgcode.decode(apgcode.encode(cells)) == cells
+    assert apgcode.decode(apgcode.encode(list(cells))) == cells
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_cells_come_back(points):
     [(1, "0"), (2, "w"), (3, "x"), (4, "y0"), (39, "yz"), (40, "yz0"), (83, "yzyzy1")],
 )
 def test_gaps(gap, code):
-    assert apgcode.encode(from_points([(0, 0), (gap + 1, 0)])) == f"1{code}1"
+    assert apgcode.encode([(0, 0), (gap + 1, 0)]) == f"1{code}1"
 
 
 @pytest.mark.filterwarnings("ignore:the apgcode format cannot hold the rule")

@@ -1,10 +1,8 @@
 """Find the period of a still life, an oscillator or a spaceship, by comparing its cells."""
 
-from collections.abc import Iterator
 from itertools import islice
 
-from lifewright.engines.kinds import AUTO
-from lifewright.engines.runner import Runner
+from lifewright.analysis.timeline import generations_of, outline
 from lifewright.model.cells.packed import packed_bytes
 from lifewright.model.cycle import Cycle
 from lifewright.model.errors import InputError
@@ -22,14 +20,14 @@ _WORK_PER_GENERATION, _WORK_PER_SPARSE_CELL = 10_000, 5_000
 def cycle_of(world: World, limits: Limits) -> Cycle:
     """The cycle that a world's cells are in on the infinite plane. If there is none, an error."""
     world = world._replace(grid=PLANE)
-    shape = _shape(world)
+    shape = outline(world)
     # A state at a power of two is compared with those after it, which finds any later cycle.
     landmark, landmark_age, work = shape, 0, 0
-    for age, later in enumerate(islice(_generations(world, limits), 1, None), 1):
-        later_shape = _shape(later)
+    for age, later in enumerate(islice(generations_of(world, limits), 1, None), 1):
+        later_shape = outline(later)
         if later_shape == shape:
             (x, y, _, _), (later_x, later_y, _, _) = world.frame, later.frame
-            phases = islice(_generations(world, limits), age)
+            phases = islice(generations_of(world, limits), age)
             unlit = (phase.cells for phase in phases if not phase.is_lit)
             return Cycle(age, (later_x - x, later_y - y), unlit)
         if not later.cells.population:
@@ -42,18 +40,6 @@ def cycle_of(world: World, limits: Limits) -> Cycle:
         if work + age * _WORK_PER_GENERATION > _MOST_WORK:
             break
     raise _not_periodic(f"does not repeat within {counted(age, 'generation')}")
-
-
-def _generations(world: World, limits: Limits) -> Iterator[World]:
-    yield world
-    runner = Runner(world, AUTO, limits, ahead=1)
-    while True:
-        runner.advance(1)
-        yield runner.world()
-
-
-def _shape(world: World) -> tuple[object, ...]:
-    return world.is_lit, world.cells.population, world.cells.at_origin()
 
 
 def _not_periodic(fate: str) -> InputError:

@@ -24,6 +24,7 @@ _COMMANDS = (
     "study",
     "convert",
     "soup",
+    "identify",
     "classics",
 )
 

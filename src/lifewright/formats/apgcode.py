@@ -6,7 +6,8 @@ character, with the top cell as bit 0. `w`, `x` and `y` with a count stand for e
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import starmap
 
 from lifewright.formats.document import Document
 from lifewright.formats.lines import Line, Lines
@@ -17,9 +18,11 @@ from lifewright.model.cells.runs import from_points
 from lifewright.model.errors import quoted
 from lifewright.model.grid import PLANE
 from lifewright.model.numbers import counted
-from lifewright.model.rules.rule import LIFE
+from lifewright.model.rules.rule import LIFE, Rule
 from lifewright.model.symmetry import SYMMETRIES
 from lifewright.model.world import World
+
+Point = tuple[int, int]
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP_ROWS = 5
@@ -73,13 +76,14 @@ def decode(strips: str) -> Cells:
     return from_points(points)
 
 
-def encode(cells: Cells) -> str:
+def encode(points: Collection[Point]) -> str:
     """The reverse, for the cells' bounding box."""
     strips: defaultdict[int, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
-    for x, y in cells.at_origin():
-        strips[y // _STRIP_ROWS][x] |= 1 << y % _STRIP_ROWS
+    left, top = (min((point[axis] for point in points), default=0) for axis in (0, 1))
+    for x, y in points:
+        strips[(y - top) // _STRIP_ROWS][x - left] |= 1 << (y - top) % _STRIP_ROWS
     marks, last_strip = [], 0
-    for strip, columns in strips.items():
+    for strip, columns in sorted(strips.items()):
         marks.append("z" * (strip - last_strip))
         last_strip, next_x = strip, 0
         for x, column in sorted(columns.items()):
@@ -96,17 +100,19 @@ def _gap(columns: int) -> str:
     )
 
 
-def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+def canonical(phases: Iterable[Collection[Point]], period: int, moves: bool, rule: Rule) -> str:
     """The shortest code, then the first in ASCII, of all phases in all the rule's orientations."""
-    from lifewright.model.cells import algebra
+    symmetries, codes = list(filter(rule.has_symmetry, SYMMETRIES)), []
+    for phase in phases:
+        turned = (encode(list(starmap(each.of, phase))) for each in symmetries)
+        codes.append(min((len(code), code) for code in turned))
+    kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{len(phase)}"
+    return f"x{kind}_{min(codes)[1]}"
 
+
+def write(world: World, options: WriteOptions) -> Iterator[bytes]:
+    """The canonical code, on a line."""
     cycle = options.cycle
     assert cycle is not None, "the caller runs the pattern, since formats do not"
-    symmetries = list(filter(world.rule.has_symmetry, SYMMETRIES))
-    codes = (encode(algebra.turned(phase, each)) for phase in cycle.phases for each in symmetries)
-    best = min(codes, key=lambda code: (len(code), code))
-    if cycle.displacement != (0, 0):
-        prefix = f"xq{cycle.period}"
-    else:
-        prefix = f"xp{cycle.period}" if cycle.period > 1 else f"xs{world.cells.population}"
-    yield f"{prefix}_{best}\n".encode()
+    phases, moves = map(list, cycle.phases), cycle.displacement != (0, 0)
+    yield f"{canonical(phases, cycle.period, moves, world.rule)}\n".encode()

@@ -33,14 +33,16 @@ class Line(NamedTuple):
 class Lines:
     """The lines that hold something, read once, with as much look-ahead as is asked for."""
 
-    def __init__(self, blocks: Iterator[str], name: str, limits: Limits, padding: str) -> None:
+    def __init__(
+        self, blocks: Iterator[str], name: str, limits: Limits, padding: str, first: int = 1
+    ) -> None:
         self.name = name
         self.last_number = 0  # Of the last line that was handed out.
         self.last_text = ""
         self.characters_read = 0
         self.has_last_line_end = True  # Known once the last line has been read.
         self._blocks, self._limits, self._padding = blocks, limits, padding
-        self._text, self._position, self._lines_passed = "", 0, 0
+        self._text, self._position, self._lines_passed = "", 0, first - 1
         self._ahead: deque[Line] = deque()
 
     def __iter__(self) -> Iterator[Line]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import IO, Any
 
-from lifewright.formats.lines import Lines
+from lifewright.formats.lines import Line, Lines
 from lifewright.formats.options import ReadOptions
 from lifewright.formats.streams import opened, raw_blocks, text_blocks
 from lifewright.model.errors import InputError, PathError
@@ -28,7 +28,7 @@ class Source:
 
     def __init__(self, file: IO[Any], name: str, options: ReadOptions) -> None:
         self.name, self.options = name, options
-        self._rest = raw_blocks(file, name)
+        self._rest, self._first_number = raw_blocks(file, name), 1
 
     @classmethod
     def of_text(cls, text: str, name: str, options: ReadOptions) -> "Source":
@@ -57,7 +57,14 @@ class Source:
         def blocks() -> Iterator[str]:
             yield from text_blocks(chain([self._first], self._rest), self.name)
 
-        return Lines(blocks(), self.name, self.options.limits, self.options.symbols.padding)
+        limits, padding = self.options.limits, self.options.symbols.padding
+        return Lines(blocks(), self.name, limits, padding, self._first_number)
+
+    def part(self, lines: list[Line]) -> "Source":
+        """Some consecutive lines of this input as one of their own, with the same numbers."""
+        part = Source.of_text("".join(f"{text}\n" for _, text in lines), self.name, self.options)
+        part._first_number = lines[0].number
+        return part
 
     def data(self, format: str) -> bytes:
         """The whole content, which must be in this binary format."""

@@ -42,6 +42,12 @@ class Box(NamedTuple):
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Box.between(x, y, max(self.right, other.right), max(self.bottom, other.bottom))
 
+    def grown(self, margin: int) -> "Box":
+        """The box with so many more cells on every side."""
+        return Box.between(
+            self.x - margin, self.y - margin, self.right + margin, self.bottom + margin
+        )
+
     def shifted(self, dx: int, dy: int) -> "Box":
         """The same size of box, moved."""
         return Box(self.x + dx, self.y + dy, self.width, self.height)

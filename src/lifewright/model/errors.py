@@ -32,6 +32,10 @@ class CompileError(LifeError):
     """A kernel could not be compiled or loaded on this machine."""
 
 
+class WorkerError(LifeError):
+    """A cluster cannot be reached, or the processes that share a job keep failing."""
+
+
 class LifeWarning(UserWarning):
     """The result is right, but something was ignored or could not be kept."""
 

@@ -132,6 +132,19 @@ def in_one(builder: Any, first: Any, second: Any) -> Any:
     return builder.xor(first, second)
 
 
+@operation(_BLOCK(_BLOCK, _BLOCK))
+def in_either(builder: Any, first: Any, second: Any) -> Any:
+    return builder.or_(first, second)
+
+
+@operation(INTEGER(_BLOCK))
+def count_inner_rows(builder: Any, block: Any) -> Any:
+    """The cells of a dealt block, without its first and last four rows."""
+    inner = _rows(SIDE)([-(0 < place % _LANES < _LANES - 1) for place in range(SIDE)])
+    bits = builder.bitcast(builder.and_(block, inner), ir.IntType(SIDE * SIDE))
+    return builder.trunc(builder.ctpop(bits), WORD)
+
+
 @operation(INTEGER(_BLOCK, INTEGER))
 def fours_with(builder: Any, block: Any, columns: Any) -> Any:
     """Bit n says whether rows 4n to 4n + 3 of a dealt block have a cell in these columns."""

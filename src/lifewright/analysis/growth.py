@@ -1,0 +1,87 @@
+"""Confirm that a pattern is a gun or a puffer, and find its period.
+
+A population that rises steadily only proposes this. The cells confirm it: leave out every cluster
+that is an object, and count the arrangements of 5x5 cells in what remains, which is the engine and
+its smoke. Each count must stay the same from period to period, or rise evenly, as a wick's does.
+
+That cannot show what a stream will hit later on. So the pattern is also run until anything that it
+emits has crossed it many times over, and must gain cells at the same rate all the way.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice, pairwise
+
+from lifewright.analysis.canvas import Laws
+from lifewright.analysis.orbits import phases_of, trace_of
+from lifewright.analysis.patches import Patch, clusters
+from lifewright.analysis.timeline import generations_of, later
+from lifewright.engines.kinds import AUTO
+from lifewright.engines.runner import Runner
+from lifewright.model.world import World
+from lifewright.system.limits import Limits
+
+# The slowest natural puffer, the switch engine, takes 12 generations a cell.
+_GENERATIONS_PER_CELL = 32
+# An engine that turns or reflects itself has a period of 2 or 4 times its population's.
+_LONGEST_MULTIPLE = 4
+_PERIODS_COMPARED = 4
+_HORIZON = 16
+
+
+def growth_period(world: World, span: int, gain: int, limits: Limits) -> int | None:
+    """The period of a world that has been gaining so many cells in every `span` generations."""
+    for period in _divisors(_LONGEST_MULTIPLE * span, world):
+        due, rest = divmod(gain * period, span)
+        if rest or later(world, period, limits).cells.population != world.cells.population + due:
+            continue
+        if _repeats(world, period, limits):
+            if not _lasts(world, span, gain, limits):
+                return None
+            # An oscillator that it leaves behind lengthens the population's period, not its own.
+            shorter = (each for each in _divisors(period, world) if period <= each * _HORIZON)
+            return next(each for each in shorter if each == period or _repeats(world, each, limits))
+    return None
+
+
+def _divisors(number: int, world: World) -> Iterator[int]:
+    beat = Laws.of(world).beat
+    return (each for each in range(beat, number + 1, beat) if number % each == 0)
+
+
+def _repeats(world: World, period: int, limits: Limits) -> bool:
+    laps = map(_stock_of, islice(generations_of(world, limits, period), _PERIODS_COMPARED))
+    first_change = None
+    for (cells, before), (more_cells, after) in pairwise(laps):
+        change = more_cells - cells, after - before
+        first_change = first_change or change
+        if more_cells <= cells or not after >= before or change != first_change:
+            return False
+    return True
+
+
+def _stock_of(world: World) -> tuple[Fraction, Counter[tuple[int, ...]]]:
+    """The population, with each object at its mean, and the arrangements outside the objects."""
+    laws, population, counts = Laws.of(world), Fraction(), Counter[tuple[int, ...]]()
+    for shape, copies in Counter(cluster.rows for cluster in clusters(world.cells.runs())).items():
+        trace = trace_of(laws, shape, _HORIZON)
+        phases = phases_of(laws, shape, trace) if trace.period else [Patch(0, 0, shape)]
+        population += Fraction(copies * sum(phase.population for phase in phases), len(phases))
+        if not trace.period:
+            rows = [0, 0, *(row << 2 for row in shape), 0, 0]
+            for x, y in phases[0].points():
+                counts[tuple(row >> x & 0b11111 for row in rows[y : y + 5])] += copies
+    return population, counts
+
+
+def _lasts(world: World, span: int, gain: int, limits: Limits) -> bool:
+    distance = _GENERATIONS_PER_CELL * max(world.frame.width, world.frame.height)
+    runner, spans = Runner(world, AUTO, limits, distance), 0
+    while spans * span < distance:
+        # Each leap only doubles the last, in case the pattern has begun to explode.
+        runner.advance((spans + 1) * span)
+        spans += spans + 1
+        if runner.world().cells.population != world.cells.population + spans * gain:
+            return False
+    return True

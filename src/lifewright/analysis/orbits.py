@@ -1,0 +1,82 @@
+"""Run a group of cells alone, to see whether it comes back and where it goes on the way."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from lifewright.analysis.canvas import Canvas, Laws
+from lifewright.analysis.patches import Patch, Shape, lowest_bit
+from lifewright.model.courses import Course
+
+# A second or two.
+MOST_WORK = 4 * 10**8
+_FIRST_MARGIN = 4
+
+
+class Trace(NamedTuple):
+    """What a shape at (0, 0) does. `period` is 0 if it did not come back."""
+
+    period: int
+    dx: int
+    dy: int
+    envelope: Patch  # Every cell that is alive at some time: in one period, or as far as it ran.
+    margin: int  # Of a canvas that holds it.
+    work: int
+
+
+class Orbit(NamedTuple):
+    """A group of cells where it is now, and its trace."""
+
+    patch: Patch
+    trace: Trace
+
+    @property
+    def envelope(self) -> Patch:
+        """The trace's envelope, in place."""
+        return self.trace.envelope.shifted(self.patch.x, self.patch.y)
+
+    @property
+    def moves(self) -> bool:
+        """Whether it is a spaceship."""
+        return bool(self.trace.dx or self.trace.dy)
+
+    @property
+    def course(self) -> Course:
+        """The course of a periodic group."""
+        period, dx, dy = self.trace[:3]
+        # The envelope jumps once a period. A box that glides is up to one jump ahead of it.
+        box = self.envelope.box
+        box = box.around(box.shifted(-dx, -dy))
+        return Course(box.x, box.y, box.right, box.bottom, period, dx, dy)
+
+    def at(self, laws: Laws, generations: int) -> Patch:
+        """A periodic group so many generations later, or earlier."""
+        laps, phase = divmod(generations, self.trace.period)
+        x, y = self.patch.x + laps * self.trace.dx, self.patch.y + laps * self.trace.dy
+        return phases_of(laws, self.patch.rows, self.trace)[phase].shifted(x, y)
+
+
+@lru_cache(maxsize=4096)
+def trace_of(laws: Laws, shape: Shape, horizon: int) -> Trace:
+    """Follow a shape for `horizon` generations at most, or until the work passes MOST_WORK."""
+    margin, work = _FIRST_MARGIN, 0
+    while (max(shape).bit_length() + 2 * margin) * (len(shape) + 2 * margin) < MOST_WORK:
+        canvas = Canvas(laws, shape, margin)
+        cells = envelope = canvas.start
+        outline, age = cells >> lowest_bit(cells), 0
+        while cells and not cells & canvas.rim and age < horizon and work <= MOST_WORK:
+            envelope |= cells
+            cells, age, work = canvas.step(cells, age), age + 1, work + canvas.work
+            is_back = cells and age % laws.beat == 0 and cells >> lowest_bit(cells) == outline
+            if is_back and not cells & canvas.rim and (later := canvas.patch(cells)).rows == shape:
+                return Trace(age, later.x, later.y, canvas.patch(envelope), margin, work)
+        if not cells & canvas.rim:
+            return Trace(0, 0, 0, canvas.patch(envelope | cells), margin, work)
+        margin *= 2
+    return Trace(0, 0, 0, Patch(0, 0, shape), margin, work + MOST_WORK)
+
+
+@lru_cache(maxsize=1024)
+def phases_of(laws: Laws, shape: Shape, trace: Trace) -> list[Patch]:
+    """One period of a periodic shape."""
+    canvas = Canvas(laws, shape, trace.margin)
+    return [canvas.patch(cells) for cells in canvas.phases(trace.period)]

@@ -1,0 +1,143 @@
+"""Small groups of cells, and which of them are near enough to affect each other."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import combinations
+from operator import or_
+from typing import NamedTuple, TypeAlias
+
+from lifewright.model.box import Box
+from lifewright.model.cells.base import Run
+from lifewright.model.cells.packed import spans_of
+from lifewright.model.courses import REACH
+
+# Rows from the top, with column x in bit x, and no empty row or column at any edge.
+Shape: TypeAlias = tuple[int, ...]
+
+_BUCKET_SIDE = 32
+
+
+class Patch(NamedTuple):
+    """A shape, and where its top left corner is."""
+
+    x: int
+    y: int
+    rows: Shape
+
+    @classmethod
+    def trimmed(cls, x: int, y: int, rows: Sequence[int]) -> "Patch":
+        """The cells of rows that may have empty edges, but are not all empty."""
+        used = [index for index, row in enumerate(rows) if row]
+        left = lowest_bit(union(rows))
+        kept = rows[used[0] : used[-1] + 1]
+        return cls(x + left, y + used[0], tuple(row >> left for row in kept))
+
+    @classmethod
+    def joined(cls, patches: Sequence["Patch"]) -> "Patch":
+        """All the cells of one or more patches."""
+        left, top = min(patch.x for patch in patches), min(patch.y for patch in patches)
+        rows = [0] * (max(patch.y + len(patch.rows) for patch in patches) - top)
+        for x, y, shape in patches:
+            for index, row in enumerate(shape, y - top):
+                rows[index] |= row << x - left
+        return cls(left, top, tuple(rows))
+
+    @property
+    def box(self) -> Box:
+        """The bounding box."""
+        return Box(self.x, self.y, max(self.rows).bit_length(), len(self.rows))
+
+    @property
+    def population(self) -> int:
+        """The number of cells."""
+        return sum(map(int.bit_count, self.rows))
+
+    def shifted(self, dx: int, dy: int) -> "Patch":
+        """The same shape, moved."""
+        return Patch(self.x + dx, self.y + dy, self.rows)
+
+    def points(self) -> Iterator[tuple[int, int]]:
+        """The (x, y) of each cell."""
+        for y, row in enumerate(self.rows, self.y):
+            while row:
+                yield self.x + lowest_bit(row), y
+                row &= row - 1
+
+    def runs(self) -> Iterator[Run]:
+        """The runs in reading order."""
+        for y, row in enumerate(self.rows, self.y):
+            yield from ((y, self.x + start, self.x + end) for start, end in spans_of(row))
+
+    def is_near(self, other: "Patch") -> bool:
+        """Whether some cell of each has a neighbour in common."""
+        if self.box.grown(REACH).overlap(other.box) is None:
+            return False
+        left, down = min(self.x, other.x), self.y - other.y
+        for index, row in enumerate(self.rows, down):
+            theirs = other.rows[max(0, index - REACH) : max(0, index + REACH + 1)]
+            wide = row << self.x - left
+            wide = union(wide << shift for shift in range(2 * REACH + 1)) >> REACH
+            if wide & union(theirs) << other.x - left:
+                return True
+        return False
+
+
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set."""
+    return (bits & -bits).bit_length() - 1
+
+
+def union(sets: Iterable[int]) -> int:
+    """The bits that are set in any of some integers."""
+    return reduce(or_, sets, 0)
+
+
+def linked(count: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The numbers below `count`, gathered so that the two of each pair are together."""
+    leaders = list(range(count))
+
+    def leader_of(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = leaders[leaders[index]]
+            index = leaders[index]
+        return index
+
+    for one, other in pairs:
+        leaders[leader_of(other)] = leader_of(one)
+    members = defaultdict(list)
+    for index in range(count):
+        members[leader_of(index)].append(index)
+    return list(members.values())
+
+
+def clusters(runs: Iterable[Run]) -> list[Patch]:
+    """Runs in reading order, cut wherever the two sides have no neighbour in common."""
+    listed = list(runs)
+    pieces = [Patch(start, y, ((1 << end - start) - 1,)) for y, start, end in listed]
+    groups = linked(len(listed), _near_runs(listed))
+    return [Patch.joined([pieces[index] for index in group]) for group in groups]
+
+
+def _near_runs(runs: list[Run]) -> Iterator[tuple[int, int]]:
+    for up in range(REACH + 1):
+        first = 0
+        for index, (y, start, end) in enumerate(runs):
+            while (runs[first][0], runs[first][2] + REACH) <= (y - up, start):
+                first += 1
+            other = first
+            while other < index and runs[other][0] == y - up and runs[other][1] < end + REACH:
+                yield other, index
+                other += 1
+
+
+def near_pairs(patches: Sequence[Patch]) -> list[tuple[int, int]]:
+    """The places in a list of each two patches that are near each other."""
+    buckets = defaultdict(list)
+    for index, patch in enumerate(patches):
+        box = patch.box
+        for x in range(box.x // _BUCKET_SIDE, (box.right + REACH) // _BUCKET_SIDE + 1):
+            for y in range(box.y // _BUCKET_SIDE, (box.bottom + REACH) // _BUCKET_SIDE + 1):
+                buckets[x, y].append(index)
+    pairs = {pair for bucket in buckets.values() for pair in combinations(bucket, 2)}
+    return [(one, other) for one, other in pairs if patches[one].is_near(patches[other])]

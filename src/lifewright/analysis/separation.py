@@ -1,0 +1,118 @@
+"""Cut a periodic group into as many objects as can be, which is how Catagolue counts.
+
+Cells that touch, in one generation or from one to the next, make a strand that cannot be cut. A set
+of strands is an object if it evolves alone just as it does in the group. When it does not, some
+cell goes wrong, and the set must take in one of the other strands beside that cell. Trying every
+such choice, fewest joins first, gives the finest cut.
+"""
+
+from functools import cache
+from typing import TypeAlias
+
+from lifewright.analysis.canvas import Canvas, Laws
+from lifewright.analysis.orbits import MOST_WORK, Trace
+from lifewright.analysis.patches import Patch, Shape, linked, union
+from lifewright.model.rules import tables
+
+# Cells of a canvas in each generation of a period, and in the one after it.
+_Strand: TypeAlias = tuple[int, ...]
+_Cut: TypeAlias = frozenset[frozenset[int]]
+
+# Choices arise only where three strands meet at one cell, so natural objects have a handful.
+_MOST_CUTS = 256
+
+
+def separated(laws: Laws, shape: Shape, trace: Trace) -> list[Patch]:
+    """The objects of a periodic shape at (0, 0). One that is too intricate to cut stays whole."""
+    try:
+        return _Separator(laws, shape, trace).objects()
+    except _OutOfWorkError:
+        return [Patch(0, 0, shape)]
+
+
+class _OutOfWorkError(Exception):
+    pass
+
+
+class _Separator:
+    def __init__(self, laws: Laws, shape: Shape, trace: Trace) -> None:
+        self._canvas, self._trace, self._work = Canvas(laws, shape, trace.margin), trace, 0
+        names = tables.NEIGHBOURS[laws.rule.neighbourhood].split()
+        offsets = (tables.OFFSETS[list(tables.WEIGHTS).index(name)] for name in names)
+        shifts = (dy * self._canvas.stride + dx for dx, dy in offsets)
+        self._shifts = [shift for shift in shifts if shift > 0]
+        self._strands = self._find_strands()
+        self._wrong_cell = cache(self._find_wrong_cell)
+
+    def objects(self) -> list[Patch]:
+        cuts = [frozenset(frozenset([index]) for index in range(len(self._strands)))]
+        while True:
+            coarser: dict[_Cut, None] = {}
+            for cut in cuts:
+                choices = self._joins(cut)
+                if not choices:
+                    starts = sorted(self._cells(part, 0) for part in cut)
+                    return [self._canvas.patch(cells) for cells in starts]
+                coarser |= dict.fromkeys(choices)
+            cuts = list(coarser)[:_MOST_CUTS]
+
+    def _spend(self, steps: int) -> None:
+        self._work += steps * self._canvas.work
+        if self._work > 4 * MOST_WORK:
+            raise _OutOfWorkError
+
+    def _with_neighbours(self, cells: int) -> int:
+        return cells | union(cells << shift | cells >> shift for shift in self._shifts)
+
+    def _touching(self, cells: int, phase: int) -> int:
+        """The cells of a phase that are joined to these by a chain of neighbours."""
+        found = self._with_neighbours(cells) & phase
+        while (more := self._with_neighbours(found) & phase) != found:
+            self._spend(1)
+            found = more
+        return found
+
+    def _find_strands(self) -> list[_Strand]:
+        first, *later = self._canvas.phases(self._trace.period + 1)
+        strands: list[_Strand] = []
+        while first:
+            strands.append((self._touching(first & -first, first),))
+            first ^= strands[-1][0]
+        for phase in later:
+            strands = [(*strand, self._touching(strand[-1], phase)) for strand in strands]
+            strands = self._joined(strands, [strand[-1] for strand in strands])
+        jump = self._trace.dy * self._canvas.stride + self._trace.dx
+        ends = [each[-1] >> jump if jump > 0 else each[-1] << -jump for each in strands]
+        return self._joined(strands, [end | s[0] for end, s in zip(ends, strands, strict=True)])
+
+    def _joined(self, strands: list[_Strand], marks: list[int]) -> list[_Strand]:
+        """The strands, with any two made one if their marks share a cell."""
+        pairs, seen = [], 0
+        for index, mark in enumerate(marks):
+            if mark & seen:
+                self._spend(index // 8)
+                pairs += [(other, index) for other in range(index) if marks[other] & mark]
+            seen |= mark
+        groups = ([strands[index] for index in group] for group in linked(len(strands), pairs))
+        return [tuple(map(union, zip(*group, strict=True))) for group in groups]
+
+    def _cells(self, part: frozenset[int], age: int) -> int:
+        return union(self._strands[index][age] for index in part)
+
+    def _find_wrong_cell(self, part: frozenset[int]) -> tuple[int, int] | None:
+        """An age, and a cell that the part alone gets wrong in the step from it."""
+        for age in range(self._trace.period):
+            self._spend(1 + len(part) // 8)
+            if wrong := self._canvas.step(self._cells(part, age), age) ^ self._cells(part, age + 1):
+                return age, wrong & -wrong
+        return None
+
+    def _joins(self, cut: _Cut) -> list[_Cut]:
+        """The cuts that have one part fewer and may be right. None, if this one is."""
+        for part in sorted(cut, key=min):
+            if wrong := self._wrong_cell(part):
+                age, around = wrong[0], self._with_neighbours(wrong[1])
+                self._spend(len(self._strands) // 8)
+                others = (each for each in cut - {part} if self._cells(each, age) & around)
+                return [cut - {part, other} | {part | other} for other in sorted(others, key=min)]
+        return []

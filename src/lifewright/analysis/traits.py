@@ -1,0 +1,76 @@
+"""The figures that people quote of a still life, an oscillator or a spaceship."""
+
+from fractions import Fraction
+from itertools import islice, pairwise, starmap
+from typing import NamedTuple
+
+from lifewright.analysis.timeline import generations_of
+from lifewright.formats import apgcode
+from lifewright.model.grid import PLANE
+from lifewright.model.symmetry import FLIP_X, FLIP_Y, ROTATIONS, SYMMETRIES, TRANSPOSE
+from lifewright.model.world import World
+from lifewright.system.limits import Limits
+
+# Cells listed over all phases, with each phase counted as at least so many. A few seconds' work.
+_MOST_CELLS, _CELLS_PER_PHASE = 2_000_000, 20
+_MOST_CELLS_ENCODED = 500_000
+
+
+class Traits(NamedTuple):
+    """What could not be worked out in a few seconds is None."""
+
+    apgcode: str | None = None
+    population_range: tuple[int, int] | None = None
+    heat: float | None = None
+    symmetry: str | None = None
+
+
+def traits_of(world: World, period: int, moves: bool, limits: Limits) -> Traits:
+    """The traits of a periodic world."""
+    size = period * (world.cells.population + _CELLS_PER_PHASE)
+    if size > _MOST_CELLS:
+        return Traits()
+    worlds = list(islice(generations_of(world, limits), period + 1))
+    phases = (set(each.cells) for each in worlds)
+    heat = round(sum(len(before ^ after) for before, after in pairwise(phases)) / period, 2)
+    populations = [each.cells.population for each in worlds]
+    code = None
+    if world.grid == PLANE and size <= _MOST_CELLS_ENCODED:
+        unlit = (list(each.cells) for each in worlds[:period] if not each.is_lit)
+        code = apgcode.canonical(unlit, period, moves, world.rule)
+    return Traits(code, (min(populations), max(populations)), heat, _symmetry_of(world))
+
+
+def speed_of(period: int, displacement: tuple[int, int]) -> str:
+    """Such as `c/4 diagonal`, `2c/7 orthogonal` or `(2,1)c/6 oblique`."""
+    less, more = sorted(map(abs, displacement))
+    if 0 < less < more:
+        return f"({more},{less})c/{period} oblique"
+    cells, generations = Fraction(more, period).as_integer_ratio()
+    speed = f"{cells if cells > 1 else ''}c{f'/{generations}' if generations > 1 else ''}"
+    return f"{speed} {'diagonal' if less else 'orthogonal'}"
+
+
+def _symmetry_of(world: World) -> str:
+    """The name, as a census has it, of the symmetries that the cells share with the rule."""
+    box = world.cells.bbox
+    if box is None:
+        return "C1"
+    # Measured in half cells from the centre, which every symmetry must leave where it is.
+    points = {
+        (2 * x - box.x - box.right + 1, 2 * y - box.y - box.bottom + 1) for x, y in world.cells
+    }
+    held = {
+        each
+        for each in SYMMETRIES
+        if world.rule.has_symmetry(each) and points.issuperset(starmap(each.of, points))
+    }
+    # The cells that meet at the centre, across each axis.
+    across, down = 2 - box.width % 2, 2 - box.height % 2
+    if FLIP_X in held or FLIP_Y in held:
+        if len(held) == 2:
+            return f"D2_+{across if FLIP_X in held else down}"
+        return f"{'D8_' if TRANSPOSE in held else 'D4_+'}{across * down}"
+    if held <= set(ROTATIONS):
+        return f"C{len(held)}_{across * down}" if len(held) > 1 else "C1"
+    return "D2_x" if len(held) == 2 else f"D4_x{across * down}"

@@ -1,0 +1,85 @@
+"""`lifewright identify`: say what patterns are or become."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from lifewright.analysis import MAX_GENERATIONS
+from lifewright.cli import flags
+from lifewright.cli.console import STANDARD_STREAM, emit, input_source, say
+from lifewright.formats import catalog
+from lifewright.formats.collection import read_all
+from lifewright.formats.options import ReadOptions, Symbols
+from lifewright.identification import identification_of
+from lifewright.model.errors import InputError, PathError
+from lifewright.model.numbers import as_count
+from lifewright.model.overrides import Overrides
+from lifewright.model.world import World
+from lifewright.system.limits import Limits
+
+SUMMARY = "say what a pattern is or becomes"
+EXAMPLES = """examples:
+  lifewright identify acorn
+  lifewright identify *.rle --json             one line for each pattern
+  cat finds.rle | lifewright identify          RLEs or apgcodes, one after another
+  lifewright identify glider --grid torus:20x20"""
+
+_BAD_INPUT = 2
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's flags."""
+    add = parser.add_argument
+    about_files = f"{flags.FILE_HELP} (default: standard input)"
+    add("files", nargs="*", default=[STANDARD_STREAM], metavar="FILE", help=about_files)
+    add("--json", action="store_true", help="print a line of JSON for each pattern")
+    about_limit = f"past this the answer is unknown (default: {MAX_GENERATIONS})"
+    add("--max-generations", default=MAX_GENERATIONS, metavar="N", help=about_limit)
+    flags.add_rule_flag(parser)
+    flags.add_board_flags(parser)
+    flags.add_input_flag(parser)
+
+
+def execute(arguments: argparse.Namespace) -> bool:
+    """Run the command. A file that cannot be read does not keep the others from it."""
+    generations = as_count(arguments.max_generations, "--max-generations", least=1)
+    limits, overrides = (
+        Limits.chosen(None, arguments.max_memory),
+        Overrides(arguments.rule, arguments.grid),
+    )
+    options = ReadOptions.for_storage(limits, Symbols(arguments.alive, arguments.dead), overrides)
+    if arguments.format is not None:
+        catalog.check_name(arguments.format)
+    has_failed = False
+    for path in arguments.files:
+        try:
+            for place, is_alone, world in _patterns(path, options, arguments.format):
+                found = identification_of(world, generations, limits)
+                if arguments.json:
+                    text = json.dumps({"source": place} | found.to_dict())
+                else:
+                    text = (
+                        str(found) if is_alone and not arguments.files[1:] else f"{place}: {found}"
+                    )
+                emit(STANDARD_STREAM, [f"{text}\n".encode(errors="backslashreplace")])
+        except (InputError, PathError) as error:
+            if not arguments.files[1:]:
+                raise
+            say(f"error: {error}")
+            has_failed = True
+    if has_failed:
+        raise SystemExit(_BAD_INPUT)
+    return True
+
+
+def _patterns(
+    path: str, options: ReadOptions, format: str | None
+) -> Iterator[tuple[str, bool, World]]:
+    """Where each pattern of a file is, whether it is the only one, and the pattern."""
+    with input_source(path, options) as source:
+        patterns = read_all(source, format)
+        first_two = list(islice(patterns, 2))
+        is_alone = len(first_two) == 1
+        for line, world in chain(first_two, patterns):
+            yield source.name if is_alone else f"{source.name}:{line}", is_alone, world
