@@ -8,32 +8,45 @@ from lifewright.in_place import step_in_place
 from lifewright.model.errors import LifeError, LifeWarning
 from lifewright.pattern import Pattern
 from lifewright.reading import classics, parse, read
-from lifewright.soups import soup
+from lifewright.soups import census_soup, soup
 from lifewright.universe import Universe
 
 if TYPE_CHECKING:
+    from lifewright.census.result import Census
+    from lifewright.census.running import run_census
+    from lifewright.cluster.boards import step_chunked
     from lifewright.identification import Identification, identify
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Census",
     "Identification",
     "LifeError",
     "LifeWarning",
     "Pattern",
     "Universe",
+    "census_soup",
     "classics",
     "history",
     "identify",
     "parse",
     "read",
+    "run_census",
     "soup",
     "step",
+    "step_chunked",
     "step_in_place",
 ]
 
 # These are imported when they are first used, since a small job's time is mostly start-up.
-_LATE = {"Identification": "identification", "identify": "identification"}
+_LATE = {
+    "Census": "census.result",
+    "Identification": "identification",
+    "identify": "identification",
+    "run_census": "census.running",
+    "step_chunked": "cluster.boards",
+}
 
 
 def __dir__() -> list[str]:

@@ -5,11 +5,10 @@ from typing import IO
 
 from lifewright.formats import catalog
 from lifewright.formats.options import ReadOptions, Symbols
-from lifewright.formats.source import Source, file_source, named_source
+from lifewright.formats.source import Source, given_source
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.overrides import Overrides
 from lifewright.pattern import Pattern
-from lifewright.system.files import path_text
 from lifewright.system.limits import Limits
 
 
@@ -34,11 +33,7 @@ def read(
     'B36/S23'
     """
     options = ReadOptions.for_storage(Limits.chosen(), Symbols(alive, dead), Overrides(rule, grid))
-    if not isinstance(source, str | os.PathLike) and hasattr(source, "read"):
-        name = getattr(source, "name", None)
-        return _read(Source(source, name if isinstance(name, str) else "<file>", options), format)
-    opener = named_source if isinstance(source, str) else file_source
-    with opener(path_text(source), options) as opened:
+    with given_source(source, options) as opened:
         return _read(opened, format)
 
 

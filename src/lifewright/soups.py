@@ -14,8 +14,10 @@ from typing import Any
 from lifewright.model.box import Box
 from lifewright.model.cells.packed import PackedRows, row_bytes
 from lifewright.model.errors import InputError, quoted
+from lifewright.model.grid import PLANE
 from lifewright.model.numbers import as_count, digits
 from lifewright.model.overrides import Overrides
+from lifewright.model.rules.rule import LIFE
 from lifewright.model.world import World
 from lifewright.pattern import Pattern
 from lifewright.system.limits import Limits
@@ -43,6 +45,24 @@ def soup(
     """
     size = as_count(width, "width", least=1), as_count(height, "height", least=1)
     return Pattern(random_world(size, density, seed, Overrides(rule, grid), Limits.chosen()))
+
+
+def census_soup(soup_id: str, *, symmetry: str = "C1", rule: str | None = None) -> Pattern:
+    """The soup that has an id in a census, or in apgsearch, on the infinite plane.
+
+    >>> lw.census_soup("lifewright0").population
+    126
+    """
+    return Pattern(hashed_world(soup_id, symmetry, Overrides(rule)))
+
+
+def hashed_world(soup_id: Any, symmetry: Any, overrides: Overrides) -> World:
+    """What `census_soup` returns, on any grid."""
+    from lifewright.model.hashed_soups import checked_id, checked_symmetry, soup_of
+
+    cells = soup_of(checked_id(soup_id, "a soup's id"), checked_symmetry(symmetry))
+    # The images of a symmetric soup lie around the origin, which no file needs to be told.
+    return overrides.apply(World(cells if cells.frame.x == 0 else cells.at_origin(), LIFE, PLANE))
 
 
 def random_world(

@@ -58,3 +58,15 @@ def emit(path: str, blocks: Iterable[bytes]) -> None:
         if isinstance(error, BrokenPipeError):
             raise
         raise WriteError(f"cannot write to standard output: {reason(error)}") from error
+
+
+@contextmanager
+def dask_silenced() -> Iterator[None]:
+    """Dask logs every retry with a traceback. What matters of it reaches the user as an error."""
+    import logging
+
+    logging.disable(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)

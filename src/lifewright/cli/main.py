@@ -25,6 +25,7 @@ _COMMANDS = (
     "convert",
     "soup",
     "identify",
+    "census",
     "classics",
 )
 

@@ -19,10 +19,10 @@ _YEAR, _DAY = 31_557_600, 86_400
 
 
 class ProgressBar:
-    """Call it with the generations done. It leaves nothing on the screen when it ends."""
+    """Call it with the count done. It leaves nothing on the screen when it ends."""
 
-    def __init__(self, total: int, *, wanted: bool = True) -> None:
-        self._total = total
+    def __init__(self, total: int, *, wanted: bool = True, unit: str = "generation") -> None:
+        self._total, self._unit = total, unit
         self._shown = wanted and is_terminal(sys.stderr)
         self._samples: deque[tuple[float, int]] = deque(maxlen=_SAMPLES)
         self._quiet_until = monotonic() + _QUIET_SECONDS
@@ -50,7 +50,7 @@ class ProgressBar:
         then, done_then = self._samples[0]
         if now >= self._quiet_until and done_then < done < self._total:
             display = self._display or self._start()
-            text = describe(done, self._total, done - done_then, now - then)
+            text = describe(done, self._total, done - done_then, now - then, self._unit)
             task = display.task_ids[0]
             display.update(task, completed=done / self._total, description=text, refresh=True)
 
@@ -72,14 +72,14 @@ class ProgressBar:
         return self._display
 
 
-def describe(done: int, total: int, recent: int, seconds: float) -> str:
+def describe(done: int, total: int, recent: int, seconds: float, unit: str = "generation") -> str:
     """Where a run is, given that `recent` generations took the last `seconds`."""
     # Integers throughout, since the counts can be too large for a float.
     milliseconds = max(1, round(1000 * seconds))
     per_second = 1000 * recent // milliseconds
     rate = brief(per_second) if per_second >= 10 else f"{recent / seconds:.2g}"
     left = (total - done) * milliseconds // (1000 * recent)
-    return f"generation {brief(done)}, {rate}/s, {_duration(left)} left"
+    return f"{unit} {brief(done)}, {rate}/s, {_duration(left)} left"
 
 
 def _duration(seconds: int) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal
 from lifewright.formats.options import WriteOptions
@@ -41,7 +41,11 @@ class Results:
             emit(path, blocks_of(pattern._world, self._format, self._options))
             self._options = self._options._replace(warns=False)  # Once is enough.
         if self._stats:
-            emit(STANDARD_STREAM, [_statistics(pattern, universe).encode()])
+            figures = pattern.generation, pattern.population, pattern.bbox
+            line = statistics(
+                *figures, pattern.rule, pattern.grid, universe.engine, universe.seconds
+            )
+            emit(STANDARD_STREAM, [line])
         self._is_first = False
         return pattern
 
@@ -60,15 +64,24 @@ def numbered(path: str, generation: int, last: int) -> str:
     return f"{stem}-{digits(generation).zfill(len(digits(last)))}{extension}{zipped}"
 
 
-def _statistics(result: Pattern, universe: Universe) -> str:
+def statistics(
+    generation: int,
+    population: int,
+    bbox: Sequence[int] | None,
+    rule: str,
+    grid: str,
+    engine: str,
+    seconds: float,
+) -> bytes:
+    """The line that `--stats` prints."""
     # The json module cannot print an integer past Python's limit on digits. No text needs escaping.
     fields = {
-        "generation": digits(result.generation),
-        "population": digits(result.population),
-        "bbox": f"[{', '.join(map(digits, result.bbox))}]" if result.bbox else "null",
-        "rule": f'"{result.rule}"',
-        "grid": f'"{result.grid}"',
-        "engine": f'"{universe.engine}"',
-        "seconds": repr(round(universe.seconds, 6)),
+        "generation": digits(generation),
+        "population": digits(population),
+        "bbox": f"[{', '.join(map(digits, bbox))}]" if bbox else "null",
+        "rule": f'"{rule}"',
+        "grid": f'"{grid}"',
+        "engine": f'"{engine}"',
+        "seconds": repr(round(seconds, 6)),
     }
-    return "{" + ", ".join(f'"{key}": {value}' for key, value in fields.items()) + "}\n"
+    return ("{" + ", ".join(f'"{key}": {value}' for key, value in fields.items()) + "}\n").encode()

@@ -30,7 +30,8 @@ EXAMPLES = """examples:
   lifewright run gun.rle -g 10^100 -o later.mc
   lifewright run acorn -g 5000 --every 100 --stats
   lifewright run ark.rle -g 2^30 --checkpoint ark.save -o end.mc
-  lifewright run glider -g 40 --grid torus:20x20 --to board"""
+  lifewright run glider -g 40 --grid torus:20x20 --to board
+  lifewright run huge.zarr -g 1000 --scheduler tcp://head:8786 -o later.zarr"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,10 +51,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--every", metavar="N", help="give every Nth generation: with -o, as numbered files")
     add("--checkpoint", metavar="FILE", help="save the run there now and then, and resume from it")
     flags.add_run_flags(parser)
+    add("--scheduler", metavar="ADDRESS", help="run a Zarr store on this Dask cluster")
 
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command. False if the result is not what `--expect` has."""
+    if os.path.isdir(arguments.file) or arguments.scheduler is not None:
+        from lifewright.cli.stores import applies, run_store
+
+        if applies(arguments):
+            return run_store(arguments)
     output = STANDARD_STREAM if arguments.output is None else arguments.output
     job, chosen_format = flags.Job(arguments, arguments.file, output), flags.format_of(arguments)
     every = None if arguments.every is None else as_count(arguments.every, "--every", least=1)

@@ -8,23 +8,28 @@ from lifewright.formats import catalog
 from lifewright.model.errors import InputError
 from lifewright.model.grid_names import parse_size
 from lifewright.model.overrides import Overrides
-from lifewright.soups import random_world
+from lifewright.model.world import World
+from lifewright.soups import hashed_world, random_world
 from lifewright.system.limits import Limits
 from lifewright.writing import blocks_of
 
-SUMMARY = "write a random board"
+SUMMARY = "write a random board, or a soup of a census"
 EXAMPLES = """examples:
   lifewright soup 40x20 --density 0.37 --seed 1 | lifewright run -g 100
   lifewright soup 40x20 -g 100 -o judge.txt      a board with its header
-  lifewright soup 8x6 -g 5 --to study -o PROG1.IN"""
+  lifewright soup 8x6 -g 5 --to study -o PROG1.IN
+  lifewright soup --id k7157 --symmetry C1 | lifewright identify"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's flags."""
     add = parser.add_argument
-    add("size", metavar="WxH", help="width and height, such as 40x20")
-    add("--density", type=float, default=0.5, metavar="D", help="from 0 to 1 (default: 0.5)")
+    add("size", nargs="?", metavar="WxH", help="width and height, such as 40x20")
+    add("--density", type=float, metavar="D", help="from 0 to 1 (default: 0.5)")
     add("--seed", metavar="S", help="any number or text; it gives the same board on every machine")
+    add("--id", metavar="ID", help="in place of a size: the soup with this id in a census")
+    add("--symmetry", metavar="S", help="that census's symmetry (default: C1)")
+    flags.add_rule_flag(parser)
     flags.add_result_flags(
         parser,
         generations="the generations that a board's header or a study asks for; none is run",
@@ -37,8 +42,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command."""
     output = STANDARD_STREAM if arguments.output is None else arguments.output
-    size, overrides = parse_size(arguments.size), Overrides(grid=arguments.grid)
-    format = flags.format_of(arguments) or catalog.default_format(overrides.grid_for(*size))
+    overrides = Overrides(arguments.rule, arguments.grid)
+    world = _soup_by_id(arguments, overrides)
+    size = parse_size(arguments.size) if world is None else world.frame[2:]
+    grid = overrides.grid_for(*size) if world is None else world.grid
+    format = flags.format_of(arguments) or catalog.default_format(grid)
     steps = flags.generations_of(arguments)
     if steps is not None and format not in ("board", "study"):
         raise InputError(f"the {format} format has no place for --generations")
@@ -47,6 +55,18 @@ def execute(arguments: argparse.Namespace) -> bool:
     header = arguments.header or (steps is not None and format == "board")
     flags.check_output(output)
 
-    world = random_world(size, arguments.density, arguments.seed, overrides, limits)
+    density = 0.5 if arguments.density is None else arguments.density
+    world = world or random_world(size, density, arguments.seed, overrides, limits)
     emit(output, blocks_of(world, format, options._replace(header=header, steps=steps)))
     return True
+
+
+def _soup_by_id(arguments: argparse.Namespace, overrides: Overrides) -> World | None:
+    if arguments.id is None:
+        if arguments.size is None or arguments.symmetry is not None:
+            raise InputError("give a size such as 40x20, or --id and perhaps --symmetry")
+        return None
+    if (arguments.size, arguments.density, arguments.seed) != (None, None, None):
+        raise InputError("an id says which cells are alive, so it takes no size, density or seed")
+    symmetry = "C1" if arguments.symmetry is None else arguments.symmetry
+    return hashed_world(arguments.id, symmetry, overrides)

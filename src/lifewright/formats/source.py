@@ -14,6 +14,7 @@ from lifewright.formats.options import ReadOptions
 from lifewright.formats.streams import opened, raw_blocks, text_blocks
 from lifewright.model.errors import InputError, PathError
 from lifewright.model.numbers import brief, counted
+from lifewright.system.files import path_text
 
 CHECKPOINT_SIGNATURE = b"Lifewright checkpoint\n"
 _BINARY_SIGNATURES = {
@@ -119,4 +120,16 @@ def named_source(name: str, options: ReadOptions) -> Iterator[Source]:
             cause = f"no such file or classic; did you mean {similar}?"
             raise PathError(f"{name}: cannot read: {cause}")
     with file_source(name, options) as source:
+        yield source
+
+
+@contextmanager
+def given_source(given: Any, options: ReadOptions) -> Iterator[Source]:
+    """What a caller of the library gave: an open file, a Path, or a string, which may be a name."""
+    if not isinstance(given, str | os.PathLike) and hasattr(given, "read"):
+        name = getattr(given, "name", None)
+        yield Source(given, name if isinstance(name, str) else "<file>", options)
+        return
+    opener = named_source if isinstance(given, str) else file_source
+    with opener(path_text(given), options) as source:
         yield source

@@ -65,6 +65,14 @@ def checked_symmetry(name: Any) -> str:
     raise InputError(f"unknown symmetry {quoted(name)}; choose from {', '.join(SOUP_SYMMETRIES)}")
 
 
+def checked_id(text: Any, what: str) -> str:
+    """An id or a seed, which a user may have given as an integer."""
+    text = str(text) if type(text) is int and abs(text) < 10**100 else text
+    if not isinstance(text, str) or not text.isprintable():
+        raise InputError(f"{what} must be printable text, not {quoted(text)}")
+    return text
+
+
 def frame_of(symmetry: str) -> Box:
     """The box that holds every soup of a symmetry."""
     return _SQUARE if symmetry == ASYMMETRIC else _FOUR_SQUARES
@@ -77,7 +85,7 @@ def soup_of(soup_id: str, symmetry: str) -> PackedRows:
 
 def packed_soup(soup_id: str, symmetry: str) -> bytes:
     """The same, as the bytes of packed rows."""
-    digest = sha256(soup_id.encode(errors="surrogatepass")).digest()
+    digest = sha256(soup_id.encode()).digest()
     if symmetry == ASYMMETRIC:
         return digest.translate(_LOW_BIT_FIRST)
     is_old = symmetry == "C2_2" and soup_id.startswith("l_")

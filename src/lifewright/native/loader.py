@@ -4,10 +4,9 @@ The compiler runs as a child process. Numba's start-up time and memory therefore
 the caller, the caller's own Numba settings cannot change a kernel, and Ctrl-C ends it at once.
 """
 
-import os
 import sys
 from _thread import allocate_lock
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from time import perf_counter
 
 from lifewright.model.errors import CompileError
@@ -72,16 +71,33 @@ def load(recipe: Recipe) -> Kernel:
     with _loading:
         if recipe not in _loaded:
             start, target = perf_counter(), _target()
-            from lifewright.native import cache
-
-            key = cache.key_for(recipe, target)
-            payload = cache.fetch(key)
-            if payload is None:
-                payload = _compile(recipe, target)
-                cache.store(key, payload)
-            _loaded[recipe] = Kernel(payload, target)
+            _loaded[recipe] = Kernel(_payload(recipe, target), target)
             _seconds_by_load.append(perf_counter() - start)
         return _loaded[recipe]
+
+
+def load_together(recipes: Iterable[Recipe], threads: int) -> None:
+    """Load some kernels, compiling so many at a time."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with _loading, ThreadPoolExecutor(threads) as pool:
+        start, target = perf_counter(), _target()
+        missing = [recipe for recipe in dict.fromkeys(recipes) if recipe not in _loaded]
+        payloads = pool.map(lambda recipe: _payload(recipe, target), missing)
+        for recipe, payload in zip(missing, payloads, strict=True):
+            _loaded[recipe] = Kernel(payload, target)
+        _seconds_by_load.append(perf_counter() - start)
+
+
+def _payload(recipe: Recipe, target: Target) -> bytes:
+    from lifewright.native import cache
+
+    key = cache.key_for(recipe, target)
+    payload = cache.fetch(key)
+    if payload is None:
+        payload = _compile(recipe, target)
+        cache.store(key, payload)
+    return payload
 
 
 def seconds_spent() -> float:
@@ -101,15 +117,14 @@ def _compile(recipe: Recipe, target: Target) -> bytes:
     import json
     import subprocess
 
+    from lifewright.system.processes import child_environment
+
     if sys.stderr and sys.stderr.isatty():
         notice = f"compiling {recipe.in_words()}; this takes a few seconds, once"
         print(f"lifewright: {notice}", file=sys.stderr, flush=True)
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
-    environment |= {
-        "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path))),
-        "NUMBA_OPT": "0",  # The compiler optimises once, after linking.
-        "OPENBLAS_NUM_THREADS": "1",
-    }
+    settings = child_environment().items()
+    environment = {key: value for key, value in settings if not key.startswith("NUMBA_")}
+    environment["NUMBA_OPT"] = "0"  # The compiler optimises once, after linking.
     try:
         compiler = subprocess.run(
             [sys.executable, "-P", "-m", "lifewright.native.compiler"],

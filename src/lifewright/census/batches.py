@@ -1,0 +1,125 @@
+"""Run some soups in this process: on the settler, or by the general analysis if that gives up."""
+
+import threading
+from contextlib import suppress
+from functools import cache, partial
+from typing import NamedTuple
+
+from lifewright.analysis import MAX_GENERATIONS
+from lifewright.analysis.canvas import Laws
+from lifewright.analysis.fate import LINEAR_GROWTH, UNKNOWN, Fate, Search, fate_of
+from lifewright.analysis.objects import USUAL_HORIZON, objects_of
+from lifewright.analysis.orbits import Orbit, trace_of
+from lifewright.analysis.patches import Patch
+from lifewright.census.soups import Seeded, Soups
+from lifewright.census.tally import Tally
+from lifewright.engines.settler.driver import Rows, Settler, recipe
+from lifewright.engines.settler.layout import GIVEN_UP
+from lifewright.engines.tiles.engine import TilesEngine
+from lifewright.engines.tiles.layout import GENERATIONS_PER_UPDATE
+from lifewright.engines.tracks import stepping_clock
+from lifewright.model.cells.base import Cells
+from lifewright.model.cells.runs import EMPTY
+from lifewright.model.courses import Course
+from lifewright.model.errors import CompileError, InputError
+from lifewright.model.grid import PLANE
+from lifewright.model.hashed_soups import ASYMMETRIC
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import Rule
+from lifewright.model.world import World
+from lifewright.native import loader, startup
+from lifewright.system.limits import Limits, usable_cores
+
+# Eight switch engines, from a symmetric soup, are confirmed well before they gain this many.
+_MOST_CELLS_GAINED = 100_000
+# An exploding soup costs as much as ten thousand others.
+_PROBES, _MOST_EXPLODING = Seeded("probe", ASYMMETRIC, range(100)), 3
+
+_this_thread = threading.local()
+
+
+class Method(NamedTuple):
+    """How each soup is run."""
+
+    rule: Rule
+    generations: int
+
+    def world(self, cells: Cells) -> World:
+        """A soup on the plane."""
+        return World(cells, self.rule, PLANE)
+
+    def fate(self, cells: Cells) -> Fate:
+        """What a soup becomes, without the settler."""
+        search = Search(self.generations, _MOST_CELLS_GAINED, Limits.chosen(threads=1))
+        return fate_of(self.world(cells), search)
+
+
+def timed_tally(method: Method, soups: Soups) -> tuple[Tally, float]:
+    """A worker's task: the tally of some soups, and the seconds that it took."""
+    start = stepping_clock()
+    return tally_of(method, soups), stepping_clock() - start
+
+
+def tally_of(method: Method, soups: Soups) -> Tally:
+    """Run some soups."""
+    tally, laws = Tally(), Laws.of(method.world(EMPTY))
+    ends: dict[int, int] = {}
+    if startup.is_available(recipe(laws.by_turns)):
+        # The settler keeps the shapes that it has met, and is put back only if it is sound.
+        kept_laws, settler = vars(_this_thread).pop("settler", (None, None))
+        if kept_laws != laws:
+            settler = Settler(laws.by_turns, partial(_describe, laws))
+        for first, frame, data in soups.blocks():
+            ends.update(enumerate(settler.settle(data, frame, first, method.generations), first))
+        for codes, times, numbers in settler.take_finds():
+            for code in codes:
+                tally.count(code, times, numbers)
+        _this_thread.settler = laws, settler
+    for number in soups.numbers:
+        if ends.get(number, GIVEN_UP) == GIVEN_UP:
+            ends[number] = _count_fate(tally, number, method.fate(soups.cells(number)))
+    tally.note_ends((end, number) for number, end in ends.items() if end != GIVEN_UP)
+    return tally
+
+
+def _describe(laws: Laws, cells: Rows, overlay: Rows) -> tuple[Course, list[str]] | None:
+    patch = Patch.trimmed(0, 0, cells)
+    orbit = Orbit(patch, trace_of(laws, patch.rows, USUAL_HORIZON))
+    if not orbit.trace.period:
+        return None
+    phases = [orbit.at(laws, age) for age in range(GENERATIONS_PER_UPDATE + 1)]
+    if Patch.joined(phases) != Patch(0, 0, overlay):
+        return None
+    return orbit.course, [found.code for found in objects_of(laws, orbit)]
+
+
+def _count_fate(tally: Tally, number: int, fate: Fate) -> int:
+    """Count one soup, and return its lifespan or GIVEN_UP."""
+    if fate.kind == UNKNOWN:
+        tally.unsettled.append(number)
+    elif fate.kind == LINEAR_GROWTH:
+        tally.count(f"yl{fate.period}", 1, [number])
+    for code, times in (fate.objects or {}).items():
+        tally.count(code, times, [number])
+    return GIVEN_UP if fate.objects is None else fate.lifespan or 0
+
+
+def load_kernels(method: Method) -> None:
+    """Compile what workers will need, so that they find it in the cache and do not each do so."""
+    world = method.world(EMPTY)
+    recipes = recipe(world.stepping_rules(0)), TilesEngine.kernel_for(world)
+    with suppress(CompileError):  # `tally_of` says so, and goes on without.
+        loader.load_together(recipes, usable_cores())
+
+
+@cache
+def refuse_explosive(rule: Rule) -> None:
+    """Try a rule on soups that are always the same, and refuse it if too many never settle."""
+    method, exploding = Method(rule, MAX_GENERATIONS), 0
+    for number in _PROBES.numbers:
+        exploding += len(tally_of(method, _PROBES.part(range(number, number + 1))).unsettled)
+        if exploding > _MOST_EXPLODING:
+            raise InputError(
+                f"{spell_rule(rule)} is explosive: {exploding} of the first {number + 1} trial "
+                "soups never settled, so there is no ash to count"
+            )

@@ -1,0 +1,83 @@
+"""The content of a finished census, and how two are merged."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lifewright.analysis.names import name_of
+from lifewright.analysis.objects import by_count
+from lifewright.census.sources import Listing, Span, joined
+from lifewright.census.tally import LONGEST_LISTED
+from lifewright.engines.settler.layout import SAMPLES
+from lifewright.model.errors import InputError
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import Rule
+
+# A find is rare if it is the only one, or if there are this many objects for each like it.
+_OBJECTS_PER_RARE_FIND = 100_000
+
+
+class Row(NamedTuple):
+    """One kind of object. `frequency` is its share of all objects."""
+
+    code: str
+    name: str | None
+    times: int
+    frequency: float
+    is_rare: bool
+    samples: list[str]
+
+
+class Findings(NamedTuple):
+    """Soups go by their ids. `symmetry` is None for the user's own."""
+
+    rule: Rule
+    symmetry: str | None
+    sources: tuple[Span | Listing, ...]
+    seconds: float
+    objects: dict[str, int]
+    samples: dict[str, list[str]]
+    longest_lived: list[tuple[str, int]]
+    unsettled: list[str]
+
+    @property
+    def soups(self) -> int:
+        """How many have been run."""
+        return sum(source.soups for source in self.sources)
+
+    def rows(self) -> Iterator[Row]:
+        """The objects, commonest first."""
+        total = sum(self.objects.values())
+        for code, times in self.objects.items():
+            is_rare = times == 1 or times * _OBJECTS_PER_RARE_FIND <= total
+            name, samples = name_of(code, self.rule), self.samples[code]
+            yield Row(code, name, times, times / max(total, 1), is_rare, samples)
+
+    def merged(self, other: "Findings") -> "Findings":
+        """What one census of the soups of both would have found."""
+        for what, ours, theirs in (
+            ("rules", spell_rule(self.rule), spell_rule(other.rule)),
+            ("symmetries", self.symmetry or "none", other.symmetry or "none"),
+        ):
+            if ours != theirs:
+                raise InputError(f"cannot merge censuses of different {what}, {ours} and {theirs}")
+        objects = by_count(Counter(self.objects) + Counter(other.objects))
+        longest = sorted(
+            self.longest_lived + other.longest_lived, key=lambda s: (-s[1], len(s[0]), s[0])
+        )
+        return self._replace(
+            sources=joined(self.sources + other.sources),
+            seconds=round(self.seconds + other.seconds, 3),
+            objects=objects,
+            samples={
+                code: _in_order(self.samples.get(code, []) + other.samples.get(code, []))[:SAMPLES]
+                for code in objects
+            },
+            longest_lived=longest[:LONGEST_LISTED],
+            unsettled=_in_order(self.unsettled + other.unsettled),
+        )
+
+
+def _in_order(ids: Iterable[str]) -> list[str]:
+    """For the ids of one seed or one file, this is the order in which they were run."""
+    return sorted(ids, key=lambda soup: (len(soup), soup))

@@ -1,0 +1,67 @@
+"""The JSON files of a census, read with every value checked against a model of it."""
+
+import json
+import re
+from typing import Any
+
+from lifewright.formats.streams import opened, raw_blocks, text_blocks
+from lifewright.model.errors import InputError, quoted
+
+VERSION = 1
+
+
+class Count:
+    """In a model, a whole number of 0 or more. `[model]` is a list, `{Code: model}` a map."""
+
+
+class Code:
+    """In a model, the name under which an object is counted."""
+
+
+def stamped(format: str, fields: dict[str, Any]) -> bytes:
+    """The content of a file."""
+    return json.dumps({"format": format, "version": VERSION} | fields, indent=1).encode() + b"\n"
+
+
+def load(path: str, format: str, model: dict[Any, Any]) -> dict[str, Any]:
+    """The fields of a file, which has at least those of the model."""
+    what = format.removeprefix("lifewright-").replace("-", " ")
+    with opened(path) as file:
+        text = "".join(text_blocks(raw_blocks(file, path), path))
+    try:
+        fields = json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = f"expected a {what} in JSON; it may be cut short"
+        raise InputError(f"{path}:{error.lineno}:{error.colno}: {cause}") from None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or fields.get("format") != format:
+        raise InputError(f"{path}: this is not a {what}")
+    if fields.get("version") != VERSION:
+        version = quoted(fields.get("version"))
+        raise InputError(f"{path}: this {what} has version {version}; it needs a newer Lifewright")
+    for key, part in model.items():
+        if not _fits(fields.get(key, ...), part):
+            raise InputError(f"{path}: the field {key!r} is missing or damaged")
+    return fields
+
+
+def _fits(value: Any, model: Any) -> bool:
+    """A tuple in a model is a choice."""
+    if isinstance(model, tuple):
+        return any(_fits(value, choice) for choice in model)
+    if isinstance(model, list):
+        return isinstance(value, list) and all(_fits(each, model[0]) for each in value)
+    if isinstance(model, dict):
+        if not isinstance(value, dict):
+            return False
+        if Code in model:
+            return all(_fits(key, Code) and _fits(each, model[Code]) for key, each in value.items())
+        return all(_fits(value.get(key, ...), part) for key, part in model.items())
+    if model is Count:
+        return type(value) is int and 0 <= value < 10**30
+    if model is Code:
+        return bool(re.fullmatch("[a-z][0-9a-z_]*", value))
+    if model is float:
+        return type(value) in (int, float) and 0 <= value < 1e30
+    return value is None if model is None else type(value) is model

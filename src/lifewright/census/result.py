@@ -1,0 +1,116 @@
+"""Census, the result of a soup search."""
+
+import os
+from collections.abc import Callable
+
+from lifewright.census import files, tables
+from lifewright.census.findings import Findings
+from lifewright.formats.streams import write_blocks
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import counted
+from lifewright.model.rules.notation import spell_rule
+from lifewright.system.files import path_text
+
+WRITERS: dict[str, Callable[[Findings], bytes]] = {
+    "table": tables.as_table,
+    "json": files.as_json,
+    "csv": tables.as_csv,
+}
+
+
+def format_of_path(path: str) -> str:
+    """The format that a file's name asks for. The default is the one that can be read back."""
+    extension = os.path.splitext(path.lower().removesuffix(".gz"))[1]
+    return {".csv": "csv", ".txt": "table"}.get(extension, "json")
+
+
+class Census:
+    """What some soups left. `run_census` makes one, and `+` merges two that share no soup.
+
+    >>> census = lw.run_census(100, seed="k") + lw.run_census(50, seed="k", first=100)
+    >>> census.soups, census.objects == lw.run_census(150, seed="k").objects
+    (150, True)
+    >>> census.write("k.json")
+    >>> lw.Census.read("k.json") == census
+    True
+    """
+
+    __slots__ = ("_findings",)
+
+    def __init__(self, findings: Findings) -> None:
+        if not isinstance(findings, Findings):
+            raise InputError("make a Census with lw.run_census or Census.read")
+        self._findings = findings
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Census":
+        """The census in a JSON file."""
+        return cls(files.load(path_text(path)))
+
+    @property
+    def soups(self) -> int:
+        """How many soups were run, those that did not settle included."""
+        return self._findings.soups
+
+    @property
+    def seconds(self) -> float:
+        """How long that took, without compiling."""
+        return self._findings.seconds
+
+    @property
+    def rule(self) -> str:
+        """The rule in its canonical spelling."""
+        return spell_rule(self._findings.rule)
+
+    @property
+    def symmetry(self) -> str | None:
+        """The soups' symmetry, or None if they came from a file."""
+        return self._findings.symmetry
+
+    @property
+    def objects(self) -> dict[str, int]:
+        """The count of each apgcode, the commonest first."""
+        return dict(self._findings.objects)
+
+    @property
+    def samples(self) -> dict[str, list[str]]:
+        """For each apgcode, the ids of the first three soups that left it."""
+        return {code: list(soups) for code, soups in self._findings.samples.items()}
+
+    @property
+    def longest_lived(self) -> list[tuple[str, int]]:
+        """The id and the lifespan of each of the ten soups that took longest to settle."""
+        return list(self._findings.longest_lived)
+
+    @property
+    def unsettled(self) -> list[str]:
+        """The ids of the soups that neither settled nor grew linearly."""
+        return list(self._findings.unsettled)
+
+    def to_text(self, format: str = "table") -> str:
+        """The census as a `table`, as `json` or as `csv`."""
+        if not isinstance(format, str) or format not in WRITERS:
+            raise InputError(f"unknown format {quoted(format)}; choose from {', '.join(WRITERS)}")
+        return WRITERS[format](self._findings).decode()
+
+    def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write a file, whole or not at all: CSV for `.csv`, a table for `.txt`, or else JSON."""
+        path = path_text(path)
+        write_blocks(path, [self.to_text(format or format_of_path(path)).encode()])
+
+    def __add__(self, other: "Census") -> "Census":
+        if not isinstance(other, Census):
+            return NotImplemented
+        return Census(self._findings.merged(other._findings))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Census):
+            return NotImplemented
+        return self._findings._replace(seconds=0) == other._findings._replace(seconds=0)
+
+    def __str__(self) -> str:
+        return self.to_text().rstrip("\n")
+
+    def __repr__(self) -> str:
+        kinds = counted(len(self._findings.objects), "kind")
+        return f"<Census: {counted(self.soups, 'soup')}, {self.rule}, {kinds} of object>"

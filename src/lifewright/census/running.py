@@ -1,0 +1,164 @@
+"""`run_census`: deal soups out to workers in batches, and add up what comes back."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from time import monotonic
+from typing import IO, Any
+
+from lifewright.analysis import MAX_GENERATIONS
+from lifewright.analysis.objects import by_count
+from lifewright.census.batches import Method, load_kernels, refuse_explosive, timed_tally
+from lifewright.census.checkpoints import Checkpoint
+from lifewright.census.findings import Findings
+from lifewright.census.lifespans import longest_lived
+from lifewright.census.result import Census
+from lifewright.census.soups import Listed, Seeded, Soups, read_soups
+from lifewright.cluster.workers import Workers, cluster_workers, local_workers
+from lifewright.engines.tracks import stepping_clock
+from lifewright.formats.options import ReadOptions, Symbols
+from lifewright.formats.source import given_source
+from lifewright.model.errors import InputError
+from lifewright.model.hashed_soups import ASYMMETRIC, checked_id, checked_symmetry
+from lifewright.model.numbers import as_count, brief
+from lifewright.model.overrides import Overrides
+from lifewright.model.rules.notation import parse_rule, spell_rule
+from lifewright.model.rules.rule import LIFE, Rule
+from lifewright.system.files import path_text
+from lifewright.system.interrupts import uninterrupted
+from lifewright.system.limits import Limits, usable_cores
+
+# A batch is long enough to hide a scheduler's millisecond, and short enough to share out the end.
+_BATCH_SECONDS, _LEAST_BATCH, _MOST_BATCH = 0.5, 200, 10_000
+# Results are taken in order, so this many keep a worker busy while another is on a slow soup.
+_BATCHES_PER_WORKER = 8
+_SOUPS_WORTH_A_PROCESS = 2000
+_FIRST_SAVE_SECONDS, _LONGEST_SAVE_SECONDS = 0.5, 30.0
+_LAST_NUMBER = 10**18
+
+
+def run_census(
+    soups: int | str | os.PathLike[str] | IO[str] | IO[bytes],
+    *,
+    seed: str | int | None = None,
+    symmetry: str | None = None,
+    rule: str | None = None,
+    first: int = 0,
+    max_generations: int = MAX_GENERATIONS,
+    workers: int | None = None,
+    client: Any = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Census:
+    """Run soups until they settle, and count the objects that they leave.
+
+    `soups` is how many to make from `seed`, numbered from `first`, or a file of your own. They run
+    in `workers` processes, by default one for each core, or on the cluster of a Dask `client`,
+    which may be a scheduler's address. `progress` is told how many soups are done, and of how many.
+
+    >>> census = lw.run_census(soups=1000, seed="k")
+    >>> list(census.objects)[:4]
+    ['xs4_33', 'xp2_7', 'xs6_696', 'xq4_153']
+    """
+    generations = as_count(max_generations, "max_generations", least=1)
+    if workers is not None and client is not None:
+        raise InputError("a cluster has workers of its own; give a number of them or a scheduler")
+    processes = usable_cores() if workers is None else as_count(workers, "workers", least=1)
+    state = Checkpoint(None if checkpoint is None else path_text(checkpoint))
+    chosen_rule = LIFE if rule is None else parse_rule(rule)
+    chosen: Soups
+    if isinstance(soups, str | os.PathLike) or hasattr(soups, "read"):
+        if (seed, symmetry, first) != (None, None, 0):
+            raise InputError("soups from a file have no seed, no symmetry and no first number")
+        chosen, chosen_rule = _own_soups(soups, rule)
+    else:
+        chosen = _seeded(soups, state.job.get("seed") if seed is None else seed, symmetry, first)
+    method = Method(chosen_rule, generations)
+    state.adopt(_job_of(method, chosen), chosen.numbers)
+
+    left = len(chosen.numbers) - state.soups
+    crew: AbstractContextManager[Workers] = (
+        local_workers(min(processes, left // _SOUPS_WORTH_A_PROCESS + 1))
+        if client is None
+        else cluster_workers(client)
+    )
+    with crew as ready:
+        load_kernels(method)
+        if isinstance(chosen, Seeded):
+            refuse_explosive(method.rule)
+        origin = stepping_clock() - state.seconds
+        try:
+            _deal(method, chosen, ready, state, origin, progress)
+        finally:
+            state.save()
+        longest = longest_lived(method, chosen, state.tally, ready)
+    objects, samples = by_count(state.tally.objects), state.tally.samples
+    return Census(
+        Findings(
+            method.rule,
+            chosen.symmetry,
+            (chosen.source,),
+            round(stepping_clock() - origin, 3),
+            objects,
+            {code: list(map(chosen.id_of, samples[code])) for code in objects},
+            longest,
+            list(map(chosen.id_of, state.tally.unsettled)),
+        )
+    )
+
+
+def _seeded(soups: Any, seed: Any, symmetry: str | None, first: int) -> Seeded:
+    count, first = as_count(soups, "soups", least=1), as_count(first, "first")
+    if first + count > _LAST_NUMBER:
+        raise InputError(f"soups are numbered up to {brief(_LAST_NUMBER)}; use another seed")
+    seed = f"lw_{os.urandom(6).hex()}_" if seed is None else checked_id(seed, "a seed")
+    symmetry = checked_symmetry(ASYMMETRIC if symmetry is None else symmetry)
+    return Seeded(seed, symmetry, range(first, first + count))
+
+
+def _own_soups(file: Any, rule: str | None) -> tuple[Listed, Rule]:
+    options = ReadOptions.for_storage(Limits.chosen(), Symbols(), Overrides(rule))
+    with given_source(file, options) as source:
+        return read_soups(source)
+
+
+def _job_of(method: Method, soups: Soups) -> dict[str, Any]:
+    """What a checkpoint must agree on."""
+    job = {"rule": spell_rule(method.rule), "generation_limit": method.generations}
+    if isinstance(soups, Listed):
+        return job | {"file_of_soups": soups.source.digest}
+    return job | {"seed": soups.seed, "symmetry": soups.symmetry, "first_soup": soups.numbers.start}
+
+
+def _deal(
+    method: Method,
+    soups: Soups,
+    workers: Workers,
+    state: Checkpoint,
+    origin: float,
+    progress: Callable[[int, int], object] | None,
+) -> None:
+    """Run the soups that `state` lacks. Each batch is added once, whoever has run it how often."""
+    left, size = soups.numbers[state.soups :], _LEAST_BATCH
+    pending: deque[tuple[int, Callable[[], Any]]] = deque()
+    began = next_save = next_count = monotonic()
+    while left or pending:
+        if monotonic() >= next_count:  # Workers come and go.
+            count, next_count = workers.capacity(), monotonic() + 1
+        while left and len(pending) < (_BATCHES_PER_WORKER * count if state.soups else count):
+            batch = left[: min(size, max(_LEAST_BATCH, len(left) // (4 * count)))]
+            pending.append((len(batch), workers.start(timed_tally, method, soups.part(batch))))
+            left = left[len(batch) :]
+        done, wait = pending.popleft()
+        tally, seconds = wait()
+        with uninterrupted():
+            state.tally.add(tally)
+            state.soups, state.seconds = state.soups + done, stepping_clock() - origin
+        fitting = int(done * _BATCH_SECONDS / max(seconds, 1e-3))
+        size = max(1, size // 2, min(fitting, 2 * size, _MOST_BATCH))
+        if (now := monotonic()) >= next_save:
+            state.save()
+            next_save = now + min(max(now - began, _FIRST_SAVE_SECONDS), _LONGEST_SAVE_SECONDS)
+        if progress:
+            progress(state.soups, len(soups.numbers))

@@ -1,0 +1,190 @@
+"""Advance a board that is held in chunks, in rounds of k generations between exchanges of halos."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import accumulate, product
+from math import isqrt
+from typing import Any
+from uuid import uuid4
+
+from lifewright.cluster.connection import connected, failures_explained, from_extra
+from lifewright.cluster.workers import threads_of, warn_if_idle
+from lifewright.model.box import Box
+from lifewright.model.cells.packed import row_bytes
+from lifewright.model.errors import InputError
+from lifewright.model.grid import Grid
+from lifewright.model.numbers import as_count
+from lifewright.model.rules.notation import parse_rule
+from lifewright.model.rules.rule import Rule
+from lifewright.system.limits import Limits
+
+# A working chunk of 16384x16384 packs into 32 MiB, and its round takes about a second.
+_SHORTEST_SIDE, _LONGEST_SIDE = 64, 16384
+_CHUNKS_PER_THREAD = 4
+# A halo of this share of the side adds 6% to the work, and setting up a round adds about as much.
+_SIDE_PER_HALO, _LEAST_HALO = 64, 16
+
+
+def step_chunked(
+    board: Any,
+    generations: int = 1,
+    *,
+    rule: str = "B3/S23",
+    wrap: bool = False,
+    client: Any = None,
+) -> Any:
+    """A Dask array of a board so many generations later, with the same chunks and type.
+
+    `board` is a Dask array, a Zarr array, or the path of a Zarr store, and is never changed. The
+    work is done now, by the workers of a Dask `client` or the current one, or else on threads. The
+    result stays with them, one bit a cell, until it is computed or stored.
+
+    >>> import dask.array
+    >>> board = dask.array.from_array(lw.soup(300, 200, seed=1).to_numpy(), chunks=100)
+    >>> later = lw.step_chunked(board, 50, wrap=True)
+    >>> bool((later.compute() == lw.step(board.compute(), 50, wrap=True)).all())
+    True
+    """
+    from lifewright.cluster.stores import as_chunked
+
+    count, parsed = as_count(generations, "generations"), parse_rule(rule)
+    array = as_chunked(board)
+    grid = Grid.of_size(array.shape[1], array.shape[0], wrap)
+    if isinstance(client, str):
+        raise InputError("the result stays on the cluster, so give a Client and not an address")
+    if client is None:
+        client = _current_client()
+    with scheduled(client, Limits.chosen()) as (settings, threads):
+        chunked = ChunkedBoard(array, grid, threads, settings)
+        chunked.advance(count, parsed)
+        return chunked.cells()
+
+
+def _current_client() -> Any:
+    try:
+        return from_extra("distributed").default_client()
+    except ValueError:
+        return None
+
+
+@contextmanager
+def scheduled(scheduler: Any, limits: Limits) -> Iterator[tuple[dict[str, Any], int]]:
+    """What tells Dask where to compute, and how many threads are there. None means here."""
+    with (
+        nullcontext() if scheduler is None else connected(scheduler) as client,
+        failures_explained(),
+    ):
+        if client is None:
+            yield {"scheduler": "threads", "num_workers": limits.threads}, limits.threads
+        else:
+            warn_if_idle(client)
+            yield {"scheduler": client}, threads_of(client)
+
+
+class ChunkedBoard:
+    """A board as packed chunks of a size that suits the kernel, whatever its own chunks are."""
+
+    def __init__(self, array: Any, grid: Grid, threads: int, settings: dict[str, Any]) -> None:
+        from lifewright.cluster import chunks
+
+        self._array, self._grid, self._settings = array, grid, settings
+        # Packed chunks can be joined only if each but the last is a whole number of bytes wide.
+        self._columns = array.chunks[1]
+        if any(width % 8 for width in self._columns[:-1]):
+            self._columns = _pieces(grid.width, 8 * row_bytes(max(self._columns)))
+        self._packed_chunks = array.chunks[0], tuple(map(row_bytes, self._columns))
+        bits = array.rechunk({1: self._columns}).map_blocks(
+            chunks.packed,
+            chunks=self._packed_chunks,
+            dtype="uint8",
+            meta=array._meta.astype("uint8"),
+        )
+        most = isqrt(grid.area // (_CHUNKS_PER_THREAD * threads))
+        side = min(max(1 << most.bit_length() >> 1, _SHORTEST_SIDE), _LONGEST_SIDE)
+        self._heights, self._widths = _pieces(grid.height, side), _pieces(grid.width, side)
+        self._bits = bits.rechunk((self._heights, tuple(map(row_bytes, self._widths))))
+        self._depth = min(max(side // _SIDE_PER_HALO, _LEAST_HALO), *self._heights, *self._widths)
+        self._bits = self._bits.persist(**settings)
+        self._wait_for(self._bits)
+
+    def advance(
+        self, generations: int, rule: Rule, progress: Callable[[int], object] | None = None
+    ) -> None:
+        """Run rounds. One is always planned ahead, so that no worker waits for the slowest."""
+        for done in range(0, generations, self._depth):
+            before = self._bits
+            self._bits = self._round(min(self._depth, generations - done), rule).persist(
+                **self._settings
+            )
+            self._wait_for(before)
+            if progress:
+                progress(done)
+        self._wait_for(self._bits)
+
+    def _round(self, generations: int, rule: Rule) -> Any:
+        from dask.array import Array
+        from dask.highlevelgraph import HighLevelGraph
+
+        from lifewright.cluster import chunks
+
+        old, name, rims = self._bits.name, f"step-{uuid4().hex}", f"rims-{uuid4().hex}"
+        down, across = self._bits.numblocks
+        tasks: dict[tuple[str, int, int], tuple[Any, ...]] = {}
+        for row, column in product(range(down), range(across)):
+            width, chunk = self._widths[column], (old, row, column)
+            ways = [
+                (dx, dy)
+                for dx, dy in chunks.WAYS
+                if self._grid.wraps or (0 <= row + dy < down and 0 <= column + dx < across)
+            ]
+            around = ((rims, (row + dy) % down, (column + dx) % across) for dx, dy in ways)
+            job = chunks.Round(width, ways, rule, generations)
+            tasks[rims, row, column] = (
+                partial(chunks.rims_of, width=width, depth=self._depth),
+                chunk,
+            )
+            tasks[name, row, column] = partial(chunks.advanced, job), chunk, *around
+        graph = HighLevelGraph.from_collections(name, tasks, dependencies=[self._bits])
+        return Array(graph, name, self._bits.chunks, meta=self._bits._meta)
+
+    def _wait_for(self, bits: Any) -> None:
+        if self._settings["scheduler"] != "threads":
+            from distributed import futures_of
+
+            for future in futures_of(bits):
+                if error := future.exception():
+                    raise error
+
+    def cells(self) -> Any:
+        """A lazy array like the one that this was made from."""
+        from lifewright.cluster import chunks
+
+        array = self._array
+        cells = self._bits.rechunk(self._packed_chunks).map_blocks(
+            chunks.unpacked, array.dtype, chunks=(array.chunks[0], self._columns), meta=array._meta
+        )
+        return cells.rechunk(array.chunks)
+
+    def measures(self) -> tuple[int, Box | None]:
+        """The population and the bounding box."""
+        import dask
+
+        from lifewright.cluster import chunks
+
+        tops, lefts = (accumulate(sides[:-1], initial=0) for sides in (self._heights, self._widths))
+        places = zip(self._bits.to_delayed().flat, product(tops, lefts), strict=True)
+        tasks = (dask.delayed(chunks.measures)(bits, x, y) for bits, (y, x) in places)
+        population, around_all = 0, None
+        for count, box in dask.compute(*tasks, **self._settings):
+            population, around_all = (
+                population + count,
+                Box(*box).around(around_all) if box else around_all,
+            )
+        return population, around_all
+
+
+def _pieces(length: int, side: int) -> tuple[int, ...]:
+    """Lengths of `side`. The last takes what is left, and is at least half a side if it can be."""
+    count = max(1, (length + side // 2) // side)
+    return (*[side] * (count - 1), length - side * (count - 1))

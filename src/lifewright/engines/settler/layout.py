@@ -1,0 +1,41 @@
+"""Where things lie in the settler's memory. Python and the kernel share this description."""
+
+from typing import NamedTuple
+
+# Tiles are not freed within a soup, and a glider leaves three behind in every 100 generations.
+MOST_TILES = 1 << 15
+MOST_GENERATIONS = 1 << 15
+MOST_TILE_UPDATES = 1 << 22
+MOST_CLUSTERS = 1 << 12
+# A row of a cluster is a word: the cells that are alive now, and above them those of the overlay.
+LONGEST_SIDE = 31
+MOST_CLUSTER_CELLS = LONGEST_SIDE**2
+MOST_RECORDS = 1 << 16
+RECORD_SLOTS = 2 * MOST_RECORDS
+SHAPE_BYTES = 1 << 23
+SAMPLES = 3
+
+# The words of a record. Python fills in the Course, whose period is 0 for a restless cluster.
+ROWS, HEIGHT, COURSE, FOUND, SAMPLED, FIRST_SAMPLE = 0, 8, 16, 72, 80, 88
+RECORD_BYTES = 128
+
+# The words that the kernel keeps between calls. A soup's GENERATION is -1 until it has begun.
+SOUP, GENERATION, UPDATES_LEFT, RECORDS, SHAPES_END, RECORDS_FOUND = 0, 8, 16, 24, 32, 40
+PROGRESS_BYTES = 48
+
+# What a call, or a look, ends with.
+SETTLED, RESTLESS, HAS_NEW_SHAPES, IS_FULL, PAUSED = range(5)
+GIVEN_UP = -1
+
+
+class Ledger(NamedTuple):
+    """Addresses. Python writes them out as words, and the entry point reads them."""
+
+    progress: int
+    records: int  # Record 0 stands for none.
+    slots: int  # From a shape to its record, by open addressing.
+    shapes: int  # The rows of each record's shape, and after them those of the cluster in hand.
+    found: int  # The records that have been counted since Python last took the counts.
+    overlays: int  # A block for each tile, from which cells are taken as they join a cluster.
+    queue: int  # The cells of the cluster in hand.
+    clusters: int  # For each of a look: its record, x and y.
