@@ -71,8 +71,6 @@ class Patch(NamedTuple):
 
     def is_near(self, other: "Patch") -> bool:
         """Whether some cell of each has a neighbour in common."""
-        if self.box.grown(REACH).overlap(other.box) is None:
-            return False
         left, down = min(self.x, other.x), self.y - other.y
         for index, row in enumerate(self.rows, down):
             theirs = other.rows[max(0, index - REACH) : max(0, index + REACH + 1)]
@@ -135,9 +133,15 @@ def near_pairs(patches: Sequence[Patch]) -> list[tuple[int, int]]:
     """The places in a list of each two patches that are near each other."""
     buckets = defaultdict(list)
     for index, patch in enumerate(patches):
-        box = patch.box
-        for x in range(box.x // _BUCKET_SIDE, (box.right + REACH) // _BUCKET_SIDE + 1):
-            for y in range(box.y // _BUCKET_SIDE, (box.bottom + REACH) // _BUCKET_SIDE + 1):
-                buckets[x, y].append(index)
-    pairs = {pair for bucket in buckets.values() for pair in combinations(bucket, 2)}
+        left, top, width, height = patch.box
+        right, bottom = left + width + REACH, top + height + REACH
+        for x in range(left // _BUCKET_SIDE, right // _BUCKET_SIDE + 1):
+            for y in range(top // _BUCKET_SIDE, bottom // _BUCKET_SIDE + 1):
+                buckets[x, y].append((index, left, top, right, bottom))
+    pairs = {
+        (one, other)
+        for bucket in buckets.values()
+        for (one, left, top, right, bottom), (other, x, y, end, foot) in combinations(bucket, 2)
+        if x < right and left < end and y < bottom and top < foot
+    }
     return [(one, other) for one, other in pairs if patches[one].is_near(patches[other])]

@@ -10,6 +10,9 @@ from lifewright.cluster.workers import Workers
 from lifewright.model.cells.base import Cells
 from lifewright.system.limits import Limits
 
+# Most soups are seen to have settled within this many generations.
+_USUAL_DELAY = 128
+
 
 def longest_lived(
     method: Method, soups: Soups, tally: Tally, workers: Workers
@@ -30,5 +33,11 @@ def longest_lived(
 
 def _lifespan(method: Method, cells: Cells, end: int) -> int:
     world, limits = method.world(cells), Limits.chosen(threads=1)
-    fate = settled_fate(world, later(world, end, limits), USUAL_HORIZON, limits)
+    skipped = max(0, end - _USUAL_DELAY)
+    late = later(world, skipped, limits)
+    settled = later(late, end - skipped, limits)
+    fate = settled_fate(late, settled, USUAL_HORIZON, limits)
+    if fate and fate.lifespan:
+        return skipped + fate.lifespan
+    fate = settled_fate(world, settled, USUAL_HORIZON, limits)
     return (fate or method.fate(cells)).lifespan or 0

@@ -79,7 +79,7 @@ class Census:
 
     @property
     def longest_lived(self) -> list[tuple[str, int]]:
-        """The id and the lifespan of each of the ten soups that took longest to settle."""
+        """The id and the lifespan of each of the five soups that took longest to settle."""
         return list(self._findings.longest_lived)
 
     @property

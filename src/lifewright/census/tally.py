@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from lifewright.engines.settler.layout import SAMPLES
 
-LONGEST_LISTED = 10
+LONGEST_LISTED = 5
 # The kernel sees that a soup has settled a little late, so the longest-lived are among more.
-_CANDIDATES = 10 * LONGEST_LISTED
+_CANDIDATES = 20 * LONGEST_LISTED
 
 
 class Tally:
