@@ -24,6 +24,10 @@ _COMMANDS = (
     "study",
     "convert",
     "soup",
+    "view",
+    "play",
+    "render",
+    "plot",
     "classics",
 )
 
