@@ -1,6 +1,7 @@
 """Life on NumPy arrays, written from the definition and sharing no code with Lifewright."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -25,3 +26,13 @@ def random_board(height, width, seed=0, density=0.4):
 
 def as_text(board, alive="X", dead=".", separator=""):
     return "".join(separator.join(alive if cell else dead for cell in row) + "\n" for row in board)
+
+
+def shades(points, x, y, width, height, level):
+    """A window of pixels, by counting each live cell into its own."""
+    counts = Counter(((row >> level) - y, (column >> level) - x) for column, row in points)
+    picture = np.zeros((height, width), np.uint8)
+    for (row, column), count in counts.items():
+        if 0 <= row < height and 0 <= column < width:
+            picture[row, column] = 1 + 254 * count // 4**level
+    return picture

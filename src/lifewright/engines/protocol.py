@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from time import perf_counter
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+from lifewright.model.box import Box
 from lifewright.model.cells.base import Cells
 from lifewright.model.errors import InputError, TooLargeError
 from lifewright.model.grid import Grid
@@ -12,6 +13,9 @@ from lifewright.model.numbers import brief, brief_size
 from lifewright.model.world import World
 from lifewright.native.recipe import Recipe
 from lifewright.system.limits import Limits
+
+if TYPE_CHECKING:
+    from lifewright.model.cells.shading import Shades
 
 
 class Engine(ABC):
@@ -100,6 +104,20 @@ class Engine(ABC):
     @abstractmethod
     def cells(self) -> Cells:
         """The current generation, sharing no memory with the engine."""
+
+    def population(self) -> int:
+        """That of `cells()`."""
+        return self.cells().population
+
+    def bbox(self) -> Box | None:
+        """That of `cells()`."""
+        return self.cells().bbox
+
+    def shade(self, x: int, y: int, width: int, height: int, level: int) -> "Shades":
+        """What `shading.shade` makes of `cells()`."""
+        from lifewright.model.cells.shading import shade
+
+        return shade(self.cells(), x, y, width, height, level)
 
     def world(self) -> World:
         """The current generation, ready to write or to load into another engine."""

@@ -1,6 +1,7 @@
 """Drive an engine to a goal in short slices. Under `auto`, change engine and skip periods too."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from lifewright.engines import forecast
 from lifewright.engines.auto import Pilot
@@ -8,6 +9,7 @@ from lifewright.engines.cycles import find_period
 from lifewright.engines.kinds import AUTO, engine_named
 from lifewright.engines.tracks import Track
 from lifewright.engines.trials import Call
+from lifewright.model.box import Box
 from lifewright.model.cells.runs import EMPTY
 from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import Grid
@@ -15,6 +17,9 @@ from lifewright.model.numbers import brief
 from lifewright.model.rules.rule import Rule
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
+
+if TYPE_CHECKING:
+    from lifewright.model.cells.shading import Shades
 
 # How often progress is reported and `auto` thinks again.
 _SLICE_SECONDS = 0.1
@@ -81,6 +86,20 @@ class Runner:
     def world(self) -> World:
         """The current generation."""
         return self._track.world()
+
+    def population(self) -> int:
+        """That of `world().cells`. This and the next two may be called from `progress`."""
+        return self.world().cells.population
+
+    def bbox(self) -> Box | None:
+        """That of `world().cells`."""
+        return self.world().cells.bbox
+
+    def shade(self, x: int, y: int, width: int, height: int, level: int) -> "Shades":
+        """What `shading.shade` makes of `world().cells`."""
+        from lifewright.model.cells.shading import shade
+
+        return shade(self.world().cells, x, y, width, height, level)
 
     def advance(self, generations: int, progress: Callable[[int], object] | None = None) -> None:
         """Advance by exactly `generations`, telling `progress` how many are done now and then."""

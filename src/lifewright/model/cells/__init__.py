@@ -6,5 +6,6 @@
     runs.Runs            the stretches of live cells in rows   sparse patterns from a list or a text
     quadtree.Quadtree    squares that share equal parts        patterns too large to list
 
-`algebra` compares, combines, crops and turns them, whatever their form or alignment.
+`algebra` compares, combines, crops and turns them, whatever their form or alignment, and
+`shading` draws a window of them at any scale.
 """

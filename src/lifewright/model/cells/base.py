@@ -1,7 +1,7 @@
 """What every form of cells offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self, TypeAlias, TypeVar
 
 from lifewright.model.box import Box
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Run: TypeAlias = tuple[int, int, int]
 
 Form = TypeVar("Form", bound="Cells")
+Summary = TypeVar("Summary")
 
 _HASHED_SIDE = 256
 
@@ -51,6 +52,13 @@ class Cells(ABC):
         """These cells, told by their maker what every form would otherwise work out and cache."""
         vars(self).update({"population": population} | ({"bbox": bbox} if bbox else {}))
         return self
+
+    def derived(self, make: Callable[[Self], Summary]) -> Summary:
+        """What a function makes of these cells, which is worked out once and kept with them."""
+        made: dict[object, Summary] = vars(self).setdefault("_derived", {})
+        if make not in made:
+            made[make] = make(self)
+        return made[make]
 
     def _with_measures(self, moved: Form, dx: int, dy: int) -> Form:
         """A moved copy, with whichever measures have been cached here."""

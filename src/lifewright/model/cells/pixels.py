@@ -1,0 +1,25 @@
+"""Between boxes of cells and boxes of pixels that are 2^level cells a side."""
+
+from typing import TYPE_CHECKING, Any
+
+from lifewright.model.box import Box
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def pixels_over(cells: Box, level: int) -> Box:
+    """The pixels that hold any of a box of cells."""
+    right, bottom = (cells.right - 1 >> level) + 1, (cells.bottom - 1 >> level) + 1
+    return Box.between(cells.x >> level, cells.y >> level, right, bottom)
+
+
+def cells_under(pixels: Box, level: int) -> Box:
+    """The cells of a box of pixels."""
+    return Box(*(each << level for each in pixels))
+
+
+def within(array: "NDArray[Any]", whole: Box, part: Box) -> "NDArray[Any]":
+    """A view of part of an array that has an element for each place in `whole`."""
+    part = part.shifted(-whole.x, -whole.y)
+    return array[part.y : part.bottom, part.x : part.right]

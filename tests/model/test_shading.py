@@ -1,0 +1,59 @@
+"""A window of pixels is the same whatever the form and the alignment of the cells."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lifewright.model.box import Box
+from lifewright.model.cells import trees
+from lifewright.model.cells.packed import PackedRows
+from lifewright.model.cells.quadtree import Square
+from lifewright.model.cells.runs import EMPTY, Runs, merged
+from lifewright.model.cells.shading import shade
+from tests import oracle
+
+
+def as_runs(points):
+    runs = merged(sorted((y, x, x + 1) for x, y in points))
+    return Runs([number for run in runs for number in run])
+
+
+def forms(points, box):
+    rows = PackedRows.from_points(box, points)
+    return rows, as_runs(points), trees.tree_of(rows, Square(box.x - 3, box.y - 16, 8))
+
+
+@given(
+    corner=st.tuples(*[st.sampled_from([0, -64, -37, 5, 2**70 - 9, -(2**90) + 8])] * 2),
+    size=st.tuples(st.integers(1, 90), st.integers(1, 90)),
+    density=st.sampled_from([0.01, 0.4, 1]),
+    level=st.sampled_from([*range(11), 31, 32, 70, 600]),
+    window=st.tuples(*[st.integers(-9, 9)] * 2, *[st.integers(1, 50)] * 2),
+)
+def test_every_form_gives_the_counted_shades(corner, size, density, level, window):
+    rows, columns = np.nonzero(np.random.default_rng(1).random(size[::-1]) < density)
+    points = [(corner[0] + int(x), corner[1] + int(y)) for x, y in zip(columns, rows, strict=True)]
+    window = Box(*window).shifted(corner[0] >> level, corner[1] >> level)
+    expected = oracle.shades(points, *window, level)
+    for cells in forms(points, Box(*corner, *size)):
+        shades = shade(cells, *window, level)
+        assert shades.dtype == np.uint8
+        assert np.array_equal(shades, expected), type(cells)
+
+
+@pytest.mark.parametrize("level", [0, 3, 57, 60, 61, 2000])
+def test_lone_cells_show_however_far_apart(level):
+    points = [(-(2**60), 1), (2**60 - 1, -7), (2**59, 2**60), (3, 2**1500)]
+    for x, y in points:
+        window = (x >> level) - 20, (y >> level) - 20, 40, 40
+        expected = oracle.shades(points, *window, level)
+        assert np.array_equal(shade(as_runs(points), *window, level), expected)
+
+
+def test_a_long_run_is_shaded_without_listing_its_cells():
+    assert shade(Runs([5, -(2**50), 2**50]), -1, 0, 3, 2, 4).tolist() == [[16] * 3, [0] * 3]
+
+
+def test_no_cells_give_no_shade():
+    assert shade(EMPTY, -1, -1, 3, 2, 0).tolist() == [[0] * 3] * 2
