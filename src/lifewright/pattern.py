@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from lifewright.engines.kinds import AUTO
 from lifewright.engines.runner import Runner, check_job
@@ -29,6 +29,9 @@ from lifewright.writing import blocks_of
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+    from lifewright.render.options import Choices
+    from lifewright.render.picture import Picture
 
 # A tuple and its two integers, in a list.
 _BYTES_PER_LISTED_CELL = 128
@@ -322,6 +325,62 @@ class Pattern:
         format = format or catalog.format_of_path(path) or catalog.default_format(self._world.grid)
         options = WriteOptions(Limits.chosen(), Symbols(alive, dead), header)
         write_blocks(path, blocks_of(self._world, format, options))
+
+    def render(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        format: str | None = None,
+        *,
+        generations: int | None = None,
+        **options: "Unpack[Choices]",
+    ) -> "Picture":
+        """A `png` or `svg` still, or a `gif` or `webp` animation, written to `path` if it is given.
+
+        The options are the flags of `lifewright render`: `generations`, `start`, `stride`, `fps`,
+        `window=(x, y, width, height)`, `cell_size`, `fit=(width, height)`, `foreground`,
+        `background`, `grid_lines` and `line_color`.
+
+        >>> lw.parse("pulsar").render("pulsar.gif", cell_size=10, foreground="teal").format
+        'gif'
+        """
+        from lifewright.render import calls
+
+        return calls.render(self._world, path, format, generations, options)
+
+    def animate(self, generations: int | None = None, **options: "Unpack[Choices]") -> "Picture":
+        """A GIF that plays in a notebook, with the options of `render`.
+
+        By default an oscillator or a spaceship loops, and anything else runs for 100 strides.
+
+        >>> lw.parse("acorn").animate(200, stride=4, fps=25).write("acorn.gif")
+        """
+        from lifewright.render import calls
+
+        return calls.inline(self._world, "gif", generations, options)
+
+    def plot(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        format: str | None = None,
+        *,
+        generations: int | None = None,
+        stride: int | None = None,
+        log: bool = False,
+        log_time: bool = False,
+    ) -> "Picture":
+        """The population over 1,000 or so many generations, as a `png` or `svg` chart or as `csv`.
+
+        >>> lw.parse("r-pentomino").plot(format="csv", generations=2).data
+        b'generation,population\\n0,5\\n1,6\\n2,7\\n'
+        """
+        from lifewright.render import calls
+
+        return calls.plot(self._world, path, format, generations, stride, log, log_time)
+
+    def _repr_png_(self) -> bytes:
+        from lifewright.render import calls
+
+        return calls.inline(self._world, "png", None, {}).data
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

@@ -1,0 +1,69 @@
+"""What `render` and `plot` share: their input, their output, and a bar for each run."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from lifewright.cli import flags
+from lifewright.cli.console import STANDARD_STREAM, emit, input_source, is_terminal
+from lifewright.cli.progress import ProgressBar
+from lifewright.engines.kinds import AUTO, ENGINE_NAMES
+from lifewright.formats import catalog
+from lifewright.formats.options import ReadOptions, Symbols
+from lifewright.model.errors import InputError
+from lifewright.model.overrides import Overrides
+from lifewright.model.world import World
+from lifewright.render.course import Driver
+from lifewright.render.picture import Picture, chosen_format
+from lifewright.system.files import same_file
+from lifewright.system.limits import Limits
+
+
+def add_shared_flags(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+    """The input, how it is run, and the output's format."""
+    add = parser.add_argument
+    about_file = f"{flags.FILE_HELP} (default: standard input)"
+    add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help=about_file)
+    add("--to", metavar="F", help=f"the output format: {', '.join(formats)}")
+    flags.add_input_flag(parser)
+    flags.add_rule_flag(parser)
+    flags.add_board_flags(parser)
+    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+    add("--threads", metavar="N", help="at most this many (default: the usable cores)")
+
+
+def output_of(arguments: argparse.Namespace, formats: Sequence[str], usual: str) -> tuple[str, str]:
+    """The checked path and format. Standard output has the `usual` format unless `--to` says."""
+    output = STANDARD_STREAM if arguments.output is None else arguments.output
+    if output == STANDARD_STREAM:
+        format = chosen_format(arguments.to or usual, None, formats)
+        if format not in ("svg", "csv") and is_terminal(sys.stdout):
+            raise InputError(f"name a file for the picture, such as -o life.{format}")
+        return output, format
+    flags.check_output(output)
+    if same_file(arguments.file, output):
+        raise InputError(f"{output}: the picture would overwrite its pattern")
+    return output, chosen_format(arguments.to, output, formats)
+
+
+def produce(
+    arguments: argparse.Namespace, output: str, make: Callable[[World, Driver, int | None], Picture]
+) -> None:
+    """Read the input, and write what `make` makes of it and of the steps that it asks for."""
+    limits = Limits.chosen(arguments.threads, arguments.max_memory)
+    symbols = Symbols(arguments.alive, arguments.dead)
+    options = ReadOptions.for_storage(limits, symbols, Overrides(arguments.rule, arguments.grid))
+    with input_source(arguments.file, options) as source:
+        document = catalog.read_one(source, arguments.format)[1]
+
+    with ExitStack() as bars:
+
+        def watch(total: int) -> ProgressBar:
+            bars.close()
+            return bars.enter_context(ProgressBar(total))
+
+        # A file that names no number of steps has 1.
+        steps = document.steps if document.steps > 1 else None
+        picture = make(document.world, Driver(limits, arguments.engine, watch), steps)
+    emit(output, [picture.data])

@@ -1,0 +1,1 @@
+"""Pictures of a world: stills, animations and charts of its population."""

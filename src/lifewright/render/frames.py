@@ -1,0 +1,72 @@
+"""Look at the cells through a camera, and paint what it sees."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lifewright.model.box import Box
+from lifewright.model.cells.pixels import pixels_over
+from lifewright.model.cells.shading import shade
+from lifewright.model.grid import Grid
+from lifewright.model.world import World
+from lifewright.render import palette
+from lifewright.render.camera import Camera
+from lifewright.render.course import Driver
+from lifewright.render.timeline import Timeline
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Frame(NamedTuple):
+    """A colour number for each square in view, and the pixels of them that the view has passed."""
+
+    tones: "NDArray[np.uint8]"
+    passed: tuple[int, int]
+
+    def pixels(self, camera: Camera, has_lines: bool) -> "NDArray[np.uint8]":
+        """A colour number for each pixel."""
+        zoom, (width, height), (left, top) = camera.zoom, camera.size, self.passed
+        pixels = self.tones.repeat(zoom, 0).repeat(zoom, 1)
+        if has_lines:
+            pixels[::zoom] = pixels[:, ::zoom] = palette.LINE
+        pixels = np.ascontiguousarray(pixels[top : top + height, left : left + width])
+        if has_lines:
+            pixels[[0, -1]] = pixels[:, [0, -1]] = palette.LINE
+        return pixels
+
+
+def frames_of(world: World, timeline: Timeline, camera: Camera, driver: Driver) -> list[Frame]:
+    """A frame for each age. Only the squares in view are ever taken from the cells."""
+    shots = list(_shots(timeline, camera))
+    if len(shots) == 1:
+        shades = [shade(world.cells, *shots[0][0], camera.level)]
+    else:
+        visits = zip(driver.visit(world, timeline.ages), shots, strict=True)
+        shades = [runner.shade(*view, camera.level) for runner, (view, _) in visits]
+    tones = palette.tones_up_to(max(int(squares.max()) for squares in shades))
+    frames = []
+    for view, passed in reversed(shots):
+        frames.append(Frame(tones[shades.pop()], passed))
+        _mark_outside(frames[-1].tones, view, world.grid, camera.level)
+    return frames[::-1]
+
+
+def _shots(timeline: Timeline, camera: Camera) -> Iterator[tuple[Box, tuple[int, int]]]:
+    """The view moves by pixels and not by cells, so that the grid slides evenly under a ship."""
+    x, y, width, height = camera.view
+    for frame in range(len(timeline.ages)):
+        (dx, left), (dy, top) = (
+            divmod(pixels >> camera.level, camera.zoom)
+            for pixels in timeline.drift(frame, camera.zoom)
+        )
+        yield Box(x + dx, y + dy, width + bool(left), height + bool(top)), (left, top)
+
+
+def _mark_outside(tones: "NDArray[np.uint8]", view: Box, grid: Grid, level: int) -> None:
+    squares = pixels_over(grid.box, level)
+    if grid.width:
+        tones[:, [not 0 <= x < squares.width for x in range(view.x, view.right)]] = palette.OUTSIDE
+    if grid.height:
+        tones[[not 0 <= y < squares.height for y in range(view.y, view.bottom)]] = palette.OUTSIDE

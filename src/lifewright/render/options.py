@@ -1,0 +1,114 @@
+"""The choices that a user can make about a picture, and the limits on them."""
+
+from numbers import Real
+from typing import Any, NamedTuple, TypeAlias, TypedDict
+
+from lifewright.model.box import Box
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import as_count, as_integers
+
+LONGEST_SIDE = 8192
+MOST_FRAMES = 10_000
+MOST_PIXELS = 2 * 10**9  # Of all the frames together.
+# A GIF counts in hundredths of a second, and browsers slow down a frame that lasts only one.
+_SLOWEST, _FASTEST = 0.1, 50
+
+Colour: TypeAlias = tuple[int, int, int]
+
+
+class Choices(TypedDict, total=False):
+    """The keywords that `Pattern.render` and `animate` share, besides `generations`."""
+
+    start: int | None
+    stride: int | None
+    fps: float | None
+    window: tuple[int, int, int, int] | None
+    cell_size: int | None
+    fit: tuple[int, int] | None
+    foreground: str | None
+    background: str | None
+    grid_lines: bool | None
+    line_color: str | None
+
+
+class Options(NamedTuple):
+    """Choices that have been checked. None is left for the pattern to decide."""
+
+    generations: int | None
+    start: int
+    stride: int
+    fps: float | None
+    window: Box | None
+    cell_size: int | None
+    fit: tuple[int, int] | None
+    foreground: Colour
+    background: Colour
+    grid_lines: bool | None
+    line_color: Colour | None
+
+    @classmethod
+    def checked(cls, generations: Any, choices: Choices, *, moves: bool) -> "Options":
+        """Check the choices for an animation, if it `moves`, or for a still."""
+        given: dict[str, Any] = {key: value for key, value in choices.items() if value is not None}
+        for key in choices:
+            if key not in cls._fields:
+                raise InputError(f"no option {quoted(key)}; there are {', '.join(cls._fields)}")
+        for key in "stride", "fps":
+            if key in given and not moves:
+                raise InputError(f"{key} applies to an animation, in gif or webp")
+        if "cell_size" in given and "fit" in given:
+            raise InputError("give a cell size or a size to fit, not both")
+        if given.get("grid_lines") not in (None, True, False):
+            raise InputError(f"grid_lines must be True or False, not {quoted(given['grid_lines'])}")
+
+        def optional(key: str, check: Any, *details: Any, **named: Any) -> Any:
+            return check(given[key], *details, **named) if key in given else None
+
+        return cls(
+            None if generations is None else as_count(generations, "generations"),
+            as_count(given.get("start", 0), "start"),
+            as_count(given.get("stride", 1), "the stride", least=1),
+            optional("fps", _rate),
+            optional("window", _window),
+            optional("cell_size", as_count, "the cell size", least=1),
+            optional("fit", _fit),
+            _colour(given.get("foreground", "#1b2733"), "the foreground"),
+            _colour(given.get("background", "white"), "the background"),
+            given.get("grid_lines"),
+            optional("line_color", _colour, "the line colour"),
+        )
+
+
+def _rate(value: Any) -> float:
+    if not isinstance(value, Real) or value < _SLOWEST or not value <= _FASTEST:
+        raise InputError(f"fps must be from {_SLOWEST} to {_FASTEST}, not {quoted(value)}")
+    return float(value)
+
+
+def _window(values: Any) -> Box:
+    box = Box(*as_integers(values, 4, "a window (x, y, width, height)"))
+    if min(box.width, box.height) < 1:
+        raise InputError(f"a window must be 1x1 or more, not {box.in_words()}")
+    return box
+
+
+def _fit(values: Any) -> tuple[int, int]:
+    width, height = as_integers(values, 2, "a size to fit (width, height)")
+    # A pattern that lies across an axis takes two pixels, however far it is scaled down.
+    if min(width, height) < 2 or max(width, height) > LONGEST_SIDE:
+        size = Box(0, 0, width, height).in_words()
+        raise InputError(f"a size to fit has sides of 2 to {LONGEST_SIDE:,} pixels, not {size}")
+    return width, height
+
+
+def _colour(value: Any, what: str) -> Colour:
+    from PIL import ImageColor
+
+    try:
+        red, green, blue, *opacity = ImageColor.getrgb(value if isinstance(value, str) else "")
+        if opacity in ([], [255]) and max(red, green, blue) <= 255:
+            return red, green, blue
+    except ValueError:
+        pass
+    examples = "such as navy, '#0af' or 'rgb(0,170,255)'"
+    raise InputError(f"{what} must be an opaque colour {examples}, not {quoted(value)}")

@@ -1,0 +1,74 @@
+"""Picture, a finished image that can be written to a file or shown in a notebook."""
+
+import os
+from collections.abc import Sequence
+
+from lifewright.formats.streams import write_blocks
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import brief_size
+from lifewright.model.world import World
+from lifewright.system.files import path_text
+
+STILLS, ANIMATIONS, CHARTS = ("png", "svg"), ("gif", "webp"), ("png", "svg", "csv")
+
+
+class Picture:
+    """What `Pattern.render`, `animate` and `plot` give. A notebook shows it, and saves it inline.
+
+    `data` is the content of a file in `format`.
+
+    >>> picture = lw.parse("glider").animate()
+    >>> picture.format, picture.data[:6]
+    ('gif', b'GIF89a')
+    """
+
+    def __init__(self, data: bytes, format: str, title: str) -> None:
+        self.data, self.format, self._title = data, format, title
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Write the file, whole or not at all."""
+        path = path_text(path)
+        chosen_format(self.format, path, [self.format])
+        write_blocks(path, [self.data])
+
+    def _repr_png_(self) -> bytes | None:
+        return self.data if self.format == "png" else None
+
+    def _repr_html_(self) -> str | None:
+        # An image with its data inline needs no script, kernel or trust to play in a saved file.
+        if self.format in ("png", "csv"):
+            return None
+        from base64 import b64encode
+        from html import escape
+
+        kind = "svg+xml" if self.format == "svg" else self.format
+        source = f"data:image/{kind};base64,{b64encode(self.data).decode()}"
+        return f'<img alt="{escape(self._title)}" src="{source}">'
+
+    def __repr__(self) -> str:
+        return f"<Picture {quoted(self._title)}: {self.format}, {brief_size(len(self.data))}>"
+
+
+def chosen_format(format: str | None, path: str | None, known: Sequence[str]) -> str:
+    """The format that is named, or else the one that a file's extension stands for."""
+    extension = os.path.splitext((path or "").lower().removesuffix(".gz"))[1][1:]
+    choices = f"the formats are {', '.join(known)}"
+    if format is None:
+        if path is not None and extension not in known:
+            raise InputError(f"{path}: the name shows no format; {choices}")
+        return extension or known[0]
+    if format not in known:
+        raise InputError(f"cannot draw in the format {quoted(format)}; {choices}")
+    if extension != format and extension in (*STILLS, *ANIMATIONS, *CHARTS):
+        raise InputError(f"{path}: the name says {extension}, but the format is {format}")
+    return format
+
+
+def legible(text: str) -> str:
+    """Text from a file, less the control characters and half characters that XML cannot hold."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def title_of(world: World) -> str:
+    """What a picture is called, in a chart's heading or for a reader who cannot see it."""
+    return legible(world.notes.name or "Life pattern")

@@ -1,0 +1,54 @@
+"""Choose the generations of an animation, so that an oscillator or a spaceship makes a loop."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lifewright.model.box import Box
+from lifewright.model.world import World
+from lifewright.render.course import Driver, strided
+from lifewright.render.options import MOST_FRAMES, Options
+
+# The strides shown of a pattern that is not found to repeat.
+_USUAL_STRIDES = 100
+# The search for a loop is bounded by work and not by time, so that every machine makes the same
+# picture. It looks at 1,000 frames of a pattern under 200 kB, and at no fewer than 60 of any.
+_FEWEST_LOOKS, _MOST_LOOKS, _BYTES_LOOKED_AT = 60, 1000, 2 * 10**8
+
+
+class Timeline(NamedTuple):
+    """The age of each frame, and how far the view travels before the first frame comes again."""
+
+    ages: Sequence[int]
+    travel: tuple[int, int] = (0, 0)
+
+    def drift(self, frame: int, scale: int) -> tuple[int, int]:
+        """How far the view has come by a frame, in parts of which a cell has `scale`."""
+        dx, dy = (distance * scale * frame // len(self.ages) for distance in self.travel)
+        return dx, dy
+
+
+def timeline_of(world: World, options: Options, driver: Driver, steps: int | None) -> Timeline:
+    """The generations asked for, or else one loop, or else the `steps` that a file asks for."""
+    generations, stride = options.generations, options.stride
+    if generations is None and (loop := _loop(world, stride, driver)):
+        return loop
+    if generations is None:
+        generations = steps or _USUAL_STRIDES * stride
+    return Timeline(strided(generations, stride, MOST_FRAMES, "frames"))
+
+
+def _loop(world: World, stride: int, driver: Driver) -> Timeline | None:
+    first, grid = world.cells.bbox, world.grid
+    looks = min(max(_BYTES_LOOKED_AT // max(world.cells.nbytes, 1), _FEWEST_LOOKS), _MOST_LOOKS)
+    ages = range(stride, (looks + 1) * stride, stride)
+    for age, runner in zip(ages, driver.visit(world, ages), strict=True):
+        if runner.population() != world.cells.population:
+            continue
+        start, box = first or Box(0, 0, 0, 0), runner.bbox() or Box(0, 0, 0, 0)
+        # The whole of a finite axis is in view, so a ship on a torus must come all the way round.
+        dx, dy = 0 if grid.width else box.x - start.x, 0 if grid.height else box.y - start.y
+        if box == start.shifted(dx, dy):
+            later = runner.world()
+            if later.is_lit == world.is_lit and later.cells == world.cells.shifted(dx, dy):
+                return Timeline(range(0, age, stride), (dx, dy))
+    return None
