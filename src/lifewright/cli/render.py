@@ -11,9 +11,9 @@ from lifewright.render.picture import ANIMATIONS, STILLS
 
 SUMMARY = "draw a pattern as a still or an animation"
 EXAMPLES = """examples:
-  lifewright render pulsar -o pulsar.gif           one period, as a seamless loop
-  lifewright render copperhead -o ship.webp        the view follows a spaceship
-  lifewright render acorn -g 5206 -o ash.png       a later generation, scaled to fit
+  lifewright render pulsar -o pulsar.gif        one period, as a seamless loop
+  lifewright render copperhead -o ship.webp     the view follows a spaceship
+  lifewright render acorn -g 5206 -o ash.png    a later generation
   lifewright render acorn -g 1000 --stride 5 --fps 25 -o acorn.gif
   lifewright render gosper-gun --window -2 -2 40 20 --cell-size 10 -o gun.svg
   lifewright render glider --foreground gold --background navy -o glider.gif"""
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fit", metavar="WxH", help="scale to fit these pixels (default: 1024x1024)")
     add("--foreground", metavar="COLOUR", help="of live cells, such as gold or '#fc0'")
     add("--background", metavar="COLOUR", help="of dead cells (default: white)")
-    about_lines = "(default: on cells of 6 pixels or more)"
+    about_lines = "between cells (default: on cells of 6 pixels or more)"
     add("--grid-lines", action=argparse.BooleanOptionalAction, help=about_lines)
     add("--line-color", metavar="COLOUR", help="of the grid lines (default: a faint foreground)")
 

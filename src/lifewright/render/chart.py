@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _MOST_DIGITS = 200
 # Past this a float could not tell one generation from the next, so the axis counts from the start.
 _LATEST_START = 10**9
+# On a longer one, the label of generation 0 runs into that of generation 1.
+_CROWDED_LOG_AXIS = 10**6
 _INCHES, _DOTS_PER_INCH, _TITLE_LETTERS = (8, 4.5), 120, 70
 _STYLE = {
     "axes.spines.top": False,
@@ -78,6 +80,8 @@ def encoded(
                 axes.set_yscale("symlog", linthresh=1, linscale=0.3)
             axes.set_ylim(0, None if max(counts) else 1)
         axes.set_xlim(times[0], max(times[-1], times[0] + 1))
+        if log_time and times[-1] > _CROWDED_LOG_AXIS:
+            axes.set_xticks([tick for tick in axes.get_xticks() if 0 < tick <= times[-1]])
         for axis in axes.xaxis, axes.yaxis:
             _label(axis)
         figure.savefig(file, format=format, metadata={"Date": None} if format == "svg" else {})

@@ -8,13 +8,16 @@ from lifewright.model.numbers import as_count, digits
 from lifewright.model.world import World
 from lifewright.render.course import Driver, strided
 from lifewright.render.picture import Picture, title_of
+from lifewright.system.limits import Limits
 
 _USUAL_GENERATIONS = 1000
 _MOST_POINTS = 1_000_000
-# With no stride, a chart has at most this many steps, which is several to a pixel.
-_USUAL_STEPS = 8192
-# On a log axis the stride doubles with the age, to leave this many points in each doubling.
-_POINTS_PER_DOUBLING = 32
+# With no stride, a chart has at most this many steps, which is more than one to a pixel.
+_USUAL_STEPS = 2048
+# On a log axis the stride doubles with the age, to leave at most this many points a doubling.
+_MOST_PER_DOUBLING = 32
+# A point is two long numbers, each held as an integer and three times as text.
+_BYTES_PER_BIT = 2
 
 
 class PlotOptions(NamedTuple):
@@ -58,7 +61,7 @@ def plot(
         from lifewright.render import chart
 
         chart.check_drawable(generations, "generations")
-    ages = _ages(generations, options, format)
+    ages = _ages(generations, options, format, driver.limits)
     counts = [runner.population() for runner in driver.visit(world, ages)]
     if format == "csv":
         rows = (
@@ -71,13 +74,23 @@ def plot(
     return Picture(data, format, f"Population of {title_of(world)}")
 
 
-def _ages(generations: int, options: PlotOptions, format: str) -> Sequence[int]:
-    # Strides are powers of two, which HashLife takes in one step.
+def _ages(generations: int, options: PlotOptions, format: str, limits: Limits) -> Sequence[int]:
+    """Strides that are not chosen are powers of two, which HashLife takes in one step."""
+    bits = generations.bit_length()
+
+    def require(points: int) -> None:
+        limits.require(points * bits * _BYTES_PER_BIT, f"a list of {points:,} counts")
+
     if options.stride is None and options.log_time:
+        per_doubling = min(max(_USUAL_STEPS // (bits + 1), 1), _MOST_PER_DOUBLING)
+        require(per_doubling * bits)
         ages = [0]
         while ages[-1] < generations:
-            stride = 1 << max((ages[-1] // _POINTS_PER_DOUBLING).bit_length() - 1, 0)
+            stride = 1 << max(ages[-1].bit_length() - per_doubling.bit_length(), 0)
             ages.append(min(ages[-1] + stride, generations))
         return ages
     usual = 1 if format == "csv" else 1 << (max(generations - 1, 0) // _USUAL_STEPS).bit_length()
-    return strided(generations, options.stride or usual, _MOST_POINTS, "points")
+    stride = options.stride or usual
+    if generations // stride < _MOST_POINTS:
+        require(generations // stride)
+    return strided(generations, stride, _MOST_POINTS, "points")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _TICK_MILLISECONDS, _LONGEST_MILLISECONDS = 10, 600_000
 _SETTINGS: dict[str, dict[str, Any]] = {
     "png": {},
-    "gif": {"save_all": True, "loop": 0},
+    "gif": {"save_all": True, "loop": 0, "optimize": True},
     # With no key frames, each frame holds only what has changed.
     "webp": {"save_all": True, "loop": 0, "lossless": True, "quality": 50, "kmin": 0, "kmax": 0},
 }

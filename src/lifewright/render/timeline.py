@@ -1,9 +1,11 @@
 """Choose the generations of an animation, so that an oscillator or a spaceship makes a loop."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from lifewright.model.box import Box
+from lifewright.model.errors import TooLargeError
 from lifewright.model.world import World
 from lifewright.render.course import Driver, strided
 from lifewright.render.options import MOST_FRAMES, Options
@@ -30,9 +32,11 @@ class Timeline(NamedTuple):
 def timeline_of(world: World, options: Options, driver: Driver, steps: int | None) -> Timeline:
     """The generations asked for, or else one loop, or else the `steps` that a file asks for."""
     generations, stride = options.generations, options.stride
-    if generations is None and (loop := _loop(world, stride, driver)):
-        return loop
     if generations is None:
+        # The search goes further than the animation would, and what outgrows memory is no loop.
+        with suppress(TooLargeError):
+            if loop := _loop(world, stride, driver):
+                return loop
         generations = steps or _USUAL_STRIDES * stride
     return Timeline(strided(generations, stride, MOST_FRAMES, "frames"))
 
