@@ -26,6 +26,10 @@ _COMMANDS = (
     "soup",
     "identify",
     "census",
+    "view",
+    "play",
+    "render",
+    "plot",
     "classics",
 )
 
