@@ -1,24 +1,22 @@
 """What every engine does. The contract tests in tests/engines run over all of them."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Hashable
 from time import perf_counter
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from lifewright.model.box import Box
+from lifewright.engines.views.base import RECIPE, CellsView, View, Viewable
 from lifewright.model.cells.base import Cells
 from lifewright.model.errors import InputError, TooLargeError
 from lifewright.model.grid import Grid
 from lifewright.model.numbers import brief, brief_size
 from lifewright.model.world import World
+from lifewright.native import startup
 from lifewright.native.recipe import Recipe
 from lifewright.system.limits import Limits
 
-if TYPE_CHECKING:
-    from lifewright.model.cells.shading import Shades
 
-
-class Engine(ABC):
+class Engine(Viewable):
     """A world in motion, held in whatever form suits one algorithm.
 
     Making an engine loads a world, and the engine keeps no reference to that world's cells.
@@ -36,6 +34,7 @@ class Engine(ABC):
         self.rule, self.grid, self.generation = world.rule, world.grid, world.generation
         self.limits, self._notes = limits, world.notes
         self._memory_at_start = self.memory_needed(world, limits.threads)
+        self._viewed: tuple[tuple[int, int], View] | None = None
 
     @classmethod
     def runs(cls, grid: Grid) -> bool:
@@ -84,6 +83,7 @@ class Engine(ABC):
 
         Some work is always done, but one of HashLife's steps may take many calls to finish.
         """
+        self._viewed = None
         deadline, goal = perf_counter() + seconds, self.generation + generations
         while self.generation < goal:
             self._advance_some(goal - self.generation)
@@ -105,19 +105,19 @@ class Engine(ABC):
     def cells(self) -> Cells:
         """The current generation, sharing no memory with the engine."""
 
-    def population(self) -> int:
-        """That of `cells()`."""
-        return self.cells().population
+    def view(self, x: int = 0, y: int = 0) -> View:
+        """The current generation, moved by (x, y), to look at until the next call of `advance`."""
+        if self._viewed is None or self._viewed[0] != (x, y):
+            has_kernel = self.IS_COMPILED and startup.is_available(RECIPE)
+            view = (
+                self._compiled_view(x, y) if has_kernel else CellsView(self.cells().shifted(x, y))
+            )
+            self._viewed = (x, y), view
+        return self._viewed[1]
 
-    def bbox(self) -> Box | None:
-        """That of `cells()`."""
-        return self.cells().bbox
-
-    def shade(self, x: int, y: int, width: int, height: int, level: int) -> "Shades":
-        """What `shading.shade` makes of `cells()`."""
-        from lifewright.model.cells.shading import shade
-
-        return shade(self.cells(), x, y, width, height, level)
+    def _compiled_view(self, x: int, y: int) -> View:
+        """A view of a compiled engine's own memory."""
+        raise NotImplementedError
 
     def world(self) -> World:
         """The current generation, ready to write or to load into another engine."""

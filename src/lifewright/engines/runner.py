@@ -1,7 +1,6 @@
 """Drive an engine to a goal in short slices. Under `auto`, change engine and skip periods too."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from lifewright.engines import forecast
 from lifewright.engines.auto import Pilot
@@ -9,7 +8,7 @@ from lifewright.engines.cycles import find_period
 from lifewright.engines.kinds import AUTO, engine_named
 from lifewright.engines.tracks import Track
 from lifewright.engines.trials import Call
-from lifewright.model.box import Box
+from lifewright.engines.views.base import View, Viewable
 from lifewright.model.cells.runs import EMPTY
 from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import Grid
@@ -17,9 +16,6 @@ from lifewright.model.numbers import brief
 from lifewright.model.rules.rule import Rule
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
-
-if TYPE_CHECKING:
-    from lifewright.model.cells.shading import Shades
 
 # How often progress is reported and `auto` thinks again.
 _SLICE_SECONDS = 0.1
@@ -47,7 +43,7 @@ def check_job(engine: str, world: World, limits: Limits) -> None:
         forecast.leanest(world, limits).check(world, limits)
 
 
-class Runner:
+class Runner(Viewable):
     """A world on the named engine. `ahead` is how far it is first to go, which `auto` considers."""
 
     def __init__(
@@ -87,19 +83,9 @@ class Runner:
         """The current generation."""
         return self._track.world()
 
-    def population(self) -> int:
-        """That of `world().cells`. This and the next two may be called from `progress`."""
-        return self.world().cells.population
-
-    def bbox(self) -> Box | None:
-        """That of `world().cells`."""
-        return self.world().cells.bbox
-
-    def shade(self, x: int, y: int, width: int, height: int, level: int) -> "Shades":
-        """What `shading.shade` makes of `world().cells`."""
-        from lifewright.model.cells.shading import shade
-
-        return shade(self.world().cells, x, y, width, height, level)
+    def view(self) -> View:
+        """The current generation. It may be looked at from `progress`, but not during a slice."""
+        return self._track.view()
 
     def advance(self, generations: int, progress: Callable[[int], object] | None = None) -> None:
         """Advance by exactly `generations`, telling `progress` how many are done now and then."""

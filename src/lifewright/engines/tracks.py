@@ -4,6 +4,7 @@ from time import perf_counter
 
 from lifewright.engines.frames import Frame
 from lifewright.engines.protocol import Engine
+from lifewright.engines.views.base import CellsView, View
 from lifewright.model.errors import TooLargeError
 from lifewright.model.numbers import as_float
 from lifewright.model.world import World
@@ -63,6 +64,12 @@ class Track:
             return self._state
         world = self._state.world()
         return self._frame.outside(world) if self._frame else world
+
+    def view(self) -> View:
+        """The same, to look at."""
+        if isinstance(self._state, World):
+            return CellsView(self._state.cells)
+        return self._state.view(*self._frame.box[:2]) if self._frame else self._state.view()
 
     def allow(self, limits: Limits) -> None:
         """Change the limits, for an engine that is already running."""

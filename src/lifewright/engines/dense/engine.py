@@ -9,6 +9,7 @@ from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
 from lifewright.engines.dense.plan import Plan
 from lifewright.engines.protocol import Engine
 from lifewright.engines.threads import Helpers
+from lifewright.engines.views.base import View
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.packed import PackedRows, join_blocks, row_bytes, rows_per_block
 from lifewright.model.grid import Grid
@@ -139,23 +140,33 @@ class DenseEngine(Engine):
 
     def _load(self, rows: PackedRows) -> None:
         staging = self._staging()
-        for address, top, count in self._blocks():
+        for address, top, count in self._blocks(0, self.grid.height):
             block = rows.data[top * rows.stride : (top + count) * rows.stride]
             staging.view[: len(block)] = block
             self._kernel.interleave(address, staging.address, count, *self._layout)
 
     def cells(self) -> Cells:
-        with self._helpers:
-            self._finish()
+        return PackedRows(self.grid.box, join_blocks(self._packed(0, self.grid.height)))
+
+    def _compiled_view(self, x: int, y: int) -> View:
+        import weakref
+
+        from lifewright.engines.dense.view import DenseView
+
+        # Through a proxy, so that an engine which is dropped is freed at once.
+        engine = weakref.proxy(self)
+        return DenseView(self.grid.box.shifted(x, y), partial(DenseEngine._packed, engine))
+
+    def _packed(self, top: int, bottom: int) -> Iterator[memoryview]:
+        """Rows of the grid, in blocks that each take the place of the last."""
+        if self._unfinished:
+            with self._helpers:
+                self._finish()
         staging = self._staging()
         width, span, pitch, _ = self._layout
-
-        def packed_blocks() -> Iterator[memoryview]:
-            for address, _, count in self._blocks():
-                self._kernel.pack(address, staging.address, count, width, span, pitch)
-                yield staging.view[: count * row_bytes(width)]
-
-        return PackedRows(self.grid.box, join_blocks(packed_blocks()))
+        for address, _, count in self._blocks(top, bottom):
+            self._kernel.pack(address, staging.address, count, width, span, pitch)
+            yield staging.view[: count * row_bytes(width)]
 
     def _staging(self) -> Buffer:
         """Room for a block of packed rows, and for the kernels to run past the end of the last."""
@@ -163,12 +174,13 @@ class DenseEngine(Engine):
         count = min(rows_per_block(width), self.grid.height)
         return Buffer(count * row_bytes(width) + self._layout.span)
 
-    def _blocks(self) -> Iterator[tuple[int, int, int]]:
-        """The address, first grid row and number of rows of each block, from the top."""
+    def _blocks(self, first: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """The address, first grid row and number of rows of each block in a range of rows."""
         size = rows_per_block(self.grid.width)
         for buffer, top, height in self._bands:
-            for row in range(0, height, size):
-                yield buffer.address + self._offset(row), top + row, min(size, height - row)
+            stop = min(height, end - top)
+            for row in range(max(0, first - top), stop, size):
+                yield buffer.address + self._offset(row), top + row, min(size, stop - row)
 
     def _rows(self, band: _Band, first: int, count: int) -> memoryview:
         """Rows of a band, from the ghost byte that comes before the first."""

@@ -43,6 +43,7 @@ class Arena:
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self.capacity, self.collections = kernel, 1, 0
+        self.compactions = 0  # Each gives the nodes new indices.
         self._state = Buffer(STATE_BYTES)
         self._words = self._state.view.cast("q")
         self._words[COUNT // 8] = 1
@@ -169,6 +170,7 @@ class Arena:
             kept = self.kernel.number_marked(marks.address, first, end, places.address, kept)
         with uninterrupted():
             self.kernel.renumber_frames(self.stack.address, self.depth + 1, places.address)
+            self.compactions += 1
             self._sliding = places, 0, self.count
             self._words[COUNT // 8] = kept
         self.settle()

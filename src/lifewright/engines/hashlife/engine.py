@@ -1,7 +1,7 @@
 """The Python side of HashLife: it chooses the steps, and drives each in short calls."""
 
 from time import perf_counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lifewright.engines.hashlife import trees
 from lifewright.engines.hashlife.arena import BYTES_PER_NODE, Arena
@@ -9,9 +9,10 @@ from lifewright.engines.hashlife.layout import BASE_LEVEL, NODES_PER_TURN, ODD_G
 from lifewright.engines.hashlife.stride import FIRST_POWER, Stride
 from lifewright.engines.leaves import listing
 from lifewright.engines.protocol import Engine
+from lifewright.engines.views.base import CellsView, View
 from lifewright.model.cells import trees as model_trees
 from lifewright.model.cells.base import Cells
-from lifewright.model.cells.quadtree import Quadtree
+from lifewright.model.cells.quadtree import Quadtree, Square
 from lifewright.model.cells.runs import EMPTY, Runs
 from lifewright.model.grid import PLANE, Grid
 from lifewright.model.world import World
@@ -19,6 +20,9 @@ from lifewright.native import loader
 from lifewright.native.recipe import Recipe
 from lifewright.system.interrupts import uninterrupted
 from lifewright.system.limits import Limits
+
+if TYPE_CHECKING:
+    from lifewright.engines.hashlife.survey import Survey
 
 # A turn takes up to a microsecond or two.
 _TURNS_PER_CALL = 1 << 14
@@ -52,6 +56,8 @@ class HashLifeEngine(Engine):
         self._flashes = world.flashes
         self._step: _Step | None = None
         self._stride = Stride()
+        self._survey: Survey | None = None
+        self._surveyed: tuple[tuple[int, int, int], View] | None = None  # A generation, x and y.
         self._level, self._centre = BASE_LEVEL, (0, 0)
         if world.cells.population:
             self._load(self._as_tree(world.cells))
@@ -175,3 +181,21 @@ class HashLifeEngine(Engine):
         (x, y), half = self._centre, 1 << self._level - 1
         tree = Quadtree(x - half, y - half, layers)
         return tree.measured(population=trees.population_of(tree, arena.kernel))
+
+    def _compiled_view(self, x: int, y: int) -> View:
+        from lifewright.engines.hashlife.survey import Survey
+        from lifewright.engines.hashlife.view import HashLifeView
+
+        if not self._arena.root:
+            return CellsView(EMPTY)
+        key = self.generation, x, y
+        if self._surveyed is None or self._surveyed[0] != key:
+            self._surveyed = None
+            x, y, half = self._centre[0] + x, self._centre[1] + y, 1 << self._level - 1
+            if not (self._survey and self._survey.can_go_on(x, y)):
+                self._survey = Survey(self._arena, x, y)
+            self._surveyed = (
+                key,
+                HashLifeView(self._survey, Square(x - half, y - half, self._level)),
+            )
+        return self._surveyed[1]

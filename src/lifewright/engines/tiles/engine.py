@@ -10,6 +10,7 @@ from lifewright.engines.protocol import Engine
 from lifewright.engines.threads import Helpers
 from lifewright.engines.tiles.layout import GENERATIONS_PER_UPDATE, SCRATCH_BYTES, SIDE
 from lifewright.engines.tiles.pool import BYTES_PER_TILE, CHUNK, Pool
+from lifewright.engines.views.base import View
 from lifewright.model.cells.base import Cells
 from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import Grid
@@ -36,7 +37,7 @@ class TilesEngine(Engine):
             raise TooLargeError(f"cells this far apart are too much for the {self.NAME} engine")
         self._kernel = loader.load(self.kernel_for(world))
         self._pool, self._helpers = Pool(self._kernel, self.grid), Helpers(limits.threads)
-        self._owed = 0  # Generations that are counted, and left to the export.
+        self._owed = 0  # Generations that are counted, and left to an export or a view.
         self._is_stuck = False
         # Under B0 an empty tile comes alive, so a finite grid has all its tiles, always.
         self._is_full = _is_full(world)
@@ -129,18 +130,28 @@ class TilesEngine(Engine):
             self._kernel.second_pass(self._pool.words(), CHUNK, not self._is_stuck)
 
     def cells(self) -> Cells:
-        self._finish_update()
-        pool, length = self._pool, 0
+        rows, pool, length = self._current_rows(), self._pool, 0
         entries = Pages((pool.count * _LEAVES_PER_TILE + 1) * ENTRY_BYTES)
-        for first in range(1, pool.count, CHUNK):
-            tiles, end = (
-                (first, min(first + CHUNK, pool.count)),
-                entries.address + length * ENTRY_BYTES,
-            )
-            length += self._kernel.list_leaves(
-                pool.words(), *tiles, self._owed, end, pool.scratch.address
-            )
+        for first, end in pool.chunks():
+            target = entries.address + length * ENTRY_BYTES
+            length += self._kernel.list_leaves(pool.words(), rows, first, end, target)
         return listing.cells_of(Leaves(entries, length, self._anchor), self._kernel)
+
+    def _compiled_view(self, x: int, y: int) -> View:
+        from lifewright.engines.tiles.view import TilesView
+
+        rows = self._current_rows()
+        return TilesView(self._pool, rows, (self._anchor[0] + x, self._anchor[1] + y))
+
+    def _current_rows(self) -> int:
+        """The address of all the tiles, with the generations that are owed applied to a copy."""
+        self._finish_update()
+        pool = self._pool
+        if not self._owed:
+            return pool.tiles
+        for first, end in pool.chunks():
+            self._kernel.step_ahead(pool.words(), first, end, self._owed, pool.scratch.address)
+        return pool.results
 
     def snapshot(self) -> Hashable:
         return self.cells()

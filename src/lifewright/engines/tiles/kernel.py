@@ -8,6 +8,7 @@ from lifewright.engines.tiles.layout import (
     COUNT,
     HALO,
     PLACE_BYTES,
+    RESULT_BYTES,
     SIDE,
     TILE_BYTES,
     WOKEN,
@@ -119,13 +120,19 @@ def wake_all(words: int, loaded: int, first: int, end: int) -> int:
 
 
 @entry
-def list_leaves(
-    words: int, first: int, end: int, generations: int, leaves: int, scratch: int
-) -> int:
-    """List the leaves of a range of tiles, so many generations on. There is room for one more."""
-    memory, count, rows = memory_at(words), 0, scratch + 256
+def step_ahead(words: int, first: int, end: int, generations: int, scratch: int) -> None:
+    """Write a range of tiles, so many generations on, to the results, which are idle."""
+    memory = memory_at(words)
     for tile in range(first, end):
-        step_tile(memory, tile, generations, rows, scratch)
+        step_tile(memory, tile, generations, memory.results + tile * RESULT_BYTES, scratch)
+
+
+@entry
+def list_leaves(words: int, tiles: int, first: int, end: int, leaves: int) -> int:
+    """List the leaves of a range of the tiles at an address. There is room for one more."""
+    memory, count = memory_at(words), 0
+    for tile in range(first, end):
+        rows = tiles + tile * TILE_BYTES
         x, y = place_of(memory, tile)
         for down in range(LEAVES_ACROSS):
             for across in range(LEAVES_ACROSS):

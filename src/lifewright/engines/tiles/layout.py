@@ -9,8 +9,8 @@ TILE_BYTES, PLACE_BYTES = 128, 16
 RESULT_BYTES = TILE_BYTES
 # Waking one tile's surroundings makes fewer tiles than this.
 TILES_PER_WAKE = 26
-# For each thread: the block of a tile at an edge, the part of it inside a box, and stepped rows.
-SCRATCH_BYTES = 3 * 128
+# For each thread: the block of a tile at an edge, and the part of it inside a box.
+SCRATCH_BYTES = 2 * 128
 
 # The words that the kernel keeps between calls. COMMITTED counts the results that have been copied
 # back, and is -1 between updates.

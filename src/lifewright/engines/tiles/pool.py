@@ -60,6 +60,10 @@ class Pool:
         """Whether a second pass is still to be finished."""
         return self._numbers[COMMITTED // 8] >= 0
 
+    def chunks(self) -> list[tuple[int, int]]:
+        """All the tiles, in ranges that each suit one call to a kernel."""
+        return [(first, min(first + CHUNK, self.count)) for first in range(1, self.count, CHUNK)]
+
     def begin_second_pass(self) -> None:
         """Say that every awake tile has been stepped."""
         self._numbers[COMMITTED // 8] = 0
@@ -84,8 +88,7 @@ class Pool:
     def sweep(self, memory_limit: int) -> None:
         """Free the tiles whose blocks are empty, between updates, and plan the next sweep."""
         words, numbers, kept = self.words(), Pages(4 * self.count), 1
-        for first in range(1, self.count, CHUNK):
-            end = min(first + CHUNK, self.count)
+        for first, end in self.chunks():
             kept = self._kernel.number_needed(
                 words, first, end, numbers.address, kept, self.scratch.address
             )
@@ -102,6 +105,7 @@ class Pool:
         self._table = Pages(4 * slots)
         self._entered = 1
         addresses = [pages.address for pages in (*self._arrays, self._table)]
+        self.tiles, self.places, _, _, self.results, _ = addresses
         grid = self._grid.width, self._grid.height, self._grid.wraps
         self._words = array(
             "q", Memory._make([*addresses, slots, capacity, self._state.address, *grid])

@@ -60,7 +60,8 @@ def _counted(rows: PackedRows, window: Box, level: int) -> NDArray[np.uint8]:
 def _counts_of_bytes(level: int) -> NDArray[Any]:
     """For each byte, one number whose own bytes are the counts of its pixels."""
     bits = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little")
-    return bits.reshape(-1, 1 << level).sum(axis=1, dtype=np.uint8).view(f"u{8 >> level}")
+    table: NDArray[Any] = bits.reshape(-1, 1 << level).sum(axis=1, dtype=np.uint8)
+    return table.view(f"u{8 >> level}")
 
 
 def _bytes_of(rows: PackedRows, box: Box) -> NDArray[np.uint8]:

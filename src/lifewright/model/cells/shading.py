@@ -48,9 +48,11 @@ def shade(cells: Cells, x: int, y: int, width: int, height: int, level: int) -> 
 
 
 def _of_counts(counts: NDArray[Any], level: int) -> NDArray[Any]:
-    wide = np.uint16 if level <= LEAF_LEVEL else np.int64
-    steps = counts.astype(wide) * wide(254) >> wide(min(2 * level, _LONGEST_SHIFT))
-    return steps + (counts > 0)
+    steps: NDArray[Any] = counts.astype(np.uint16 if level <= LEAF_LEVEL else np.int64)
+    steps *= 254
+    steps >>= min(2 * level, _LONGEST_SHIFT)
+    steps += counts > 0
+    return steps
 
 
 def _of_shares(shares: NDArray[np.float64]) -> Shades:

@@ -14,15 +14,19 @@ cut at the same place by the pixels of that level, into four *parts*:
 So the parts are worked out once for each node, and serve every window at every level.
 """
 
+from collections.abc import Callable, Sequence
 from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifewright.model.box import Box
 from lifewright.model.cells.packed import PackedRows
-from lifewright.model.cells.pixels import cells_under, pixels_over, within
+from lifewright.model.cells.pixels import cells_under, pixels_over
 from lifewright.model.cells.quadtree import LEAF_LEVEL, LEAF_SIDE, Quadtree
+
+Nodes: TypeAlias = NDArray[np.uint32]
 
 # A share never falls below this, so that a lone cell shows however large the pixel is.
 _LEAST_SHARE = 1e-300
@@ -41,11 +45,9 @@ def shares(tree: Quadtree, window: Box, level: int) -> NDArray[np.float64]:
             if share and 0 <= at[0] < window.width and 0 <= at[1] < window.height:
                 shrunk[at[::-1]] += max(share * 0.25 ** min(above, 500), _LEAST_SHARE)
         return shrunk
-    # The first pixel starts at the cut of this node.
-    first = window.x - (x - 1 >> level) - 1, window.y - (y - 1 >> level) - 1
-    nodes = _nodes(tree, Box(*first, window.width + 1, window.height + 1), level)
+    nodes = _nodes(tree, nodes_under(window, level, x, y), level)
     parts = tree.derived(_parts)[level - LEAF_LEVEL]
-    total = parts[1, 1].take(nodes[:-1, :-1])
+    total: NDArray[np.float64] = parts[1, 1].take(nodes[:-1, :-1])
     for south, east in (1, 0), (0, 1), (0, 0):
         if parts[south, east].any():
             total += parts[south, east].take(
@@ -76,22 +78,39 @@ def _parts(tree: Quadtree) -> list[NDArray[np.float64]]:
     return layers
 
 
-def _nodes(tree: Quadtree, box: Box, level: int) -> NDArray[np.uint32]:
-    """The nodes of a level in a box of them, counted from the corner of the root."""
-    found, nodes = Box(0, 0, 1, 1), np.array([[tree.root]], np.uint32)
-    result = np.zeros((box.height, box.width), np.uint32)
-    for above in reversed(range(tree.square.level - level + 1)):
-        wanted = pixels_over(box, above).overlap(found)
-        if wanted is None:
-            return result
-        nodes, found = within(nodes, found, wanted), wanted
+def nodes_under(pixels: Box, level: int, x: int, y: int) -> Box:
+    """The nodes that have parts in some pixels of their level, if node (0, 0) is at cell (x, y)."""
+    left, top = pixels.x - (x - 1 >> level) - 1, pixels.y - (y - 1 >> level) - 1
+    return Box(left, top, pixels.width + 1, pixels.height + 1)
+
+
+def nodes_in(
+    box: Box, top: Sequence[Sequence[int]], levels: int, split: Callable[[Nodes, int], Nodes]
+) -> Nodes:
+    """A box of the nodes so many levels below a grid. It may reach one node past the grid's edge.
+
+    `split(nodes, above)` gives the quarters of a grid that is so many levels above the answer.
+    """
+    nodes, left, upper = np.zeros((len(top) + 2, len(top) + 2), np.uint32), -1, -1
+    nodes[1:-1, 1:-1] = top
+    first_x, first_y, last_x, last_y = box.x, box.y, box.right - 1, box.bottom - 1
+    for above in range(levels, -1, -1):
+        x, y = first_x >> above, first_y >> above
+        nodes = nodes[
+            y - upper : (last_y >> above) + 1 - upper, x - left : (last_x >> above) + 1 - left
+        ]
         if above:
-            layer = np.frombuffer(tree.layers[level + above - LEAF_LEVEL], np.uint64)
-            halves = layer.reshape(-1, 2).take(nodes, axis=0).transpose(0, 2, 1)
-            nodes = np.ascontiguousarray(halves).view(np.uint32).reshape(2 * found.height, -1)
-            found = cells_under(found, 1)
-    within(result, box, found)[:] = nodes
-    return result
+            nodes, left, upper = split(nodes, above), 2 * x, 2 * y
+    return nodes
+
+
+def _nodes(tree: Quadtree, box: Box, level: int) -> Nodes:
+    def split(nodes: Nodes, above: int) -> Nodes:
+        layer = np.frombuffer(tree.layers[level + above - LEAF_LEVEL], np.uint64)
+        halves = layer.reshape(-1, 2).take(nodes, axis=0).transpose(0, 2, 1)
+        return np.ascontiguousarray(halves).view(np.uint32).reshape(2 * len(nodes), -1)
+
+    return nodes_in(box, [[tree.root]], tree.square.level - level, split)
 
 
 def rows_around(tree: Quadtree, box: Box) -> PackedRows:

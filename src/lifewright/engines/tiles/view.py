@@ -1,0 +1,43 @@
+"""A view of the tiles engine. It goes over every tile, but draws only those in the window."""
+
+from lifewright.engines.tiles.layout import SIDE
+from lifewright.engines.tiles.pool import Pool
+from lifewright.engines.views.canvas import (
+    BYTE_LEVEL,
+    Canvas,
+    CompiledView,
+    Edges,
+    rows_of,
+    sheet_for,
+)
+from lifewright.model.box import Box
+
+
+class TilesView(CompiledView):
+    """`rows` is the address of the tiles as they are now, and `anchor` the corner of (0, 0)."""
+
+    def __init__(self, pool: Pool, rows: int, anchor: tuple[int, int]) -> None:
+        super().__init__()
+        self._chunks = [(rows, pool.places, *chunk) for chunk in pool.chunks()]
+        self._anchor = anchor
+
+    def _measure(self) -> tuple[int, Box | None]:
+        edges = Edges()
+        counts = [self._kernel.measure_tiles(*chunk, edges.address) for chunk in self._chunks]
+        return sum(counts), edges.box(*self._anchor)
+
+    def _draw(self, canvas: Canvas) -> None:
+        x, y = self._anchor
+        box = canvas.cells.shifted(-x, -y)
+        if canvas.level > BYTE_LEVEL:
+            for chunk in self._chunks:
+                self._kernel.count_tiles(*chunk, *box, *canvas.counts())
+            return
+        left, top = box.x - box.x % SIDE, box.y - box.y % SIDE
+        frame = Box.between(
+            left, top, box.right + -box.right % SIDE, box.bottom + -box.bottom % SIDE
+        )
+        sheet = sheet_for(frame)
+        for chunk in self._chunks:
+            self._kernel.paint_tiles(*chunk, *frame, *rows_of(sheet))
+        canvas.draw(sheet, frame.shifted(x, y), canvas.cells)
