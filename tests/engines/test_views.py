@@ -168,7 +168,7 @@ def test_hashlife_is_watched_through_unfinished_steps_and_collections(monkeypatc
     monkeypatch.setattr(survey, "_CHUNK", 50)
     monkeypatch.setattr(survey, "_SPARE_RECORDS", 0)
     world = lw.soup(200, 200, seed=1, grid="infinite").shift(-77, 13)._world
-    engine = hashlife.HashLifeEngine(world, LIMITS._replace(memory=1 << 20))
+    engine = hashlife.HashLifeEngine(world, LIMITS._replace(memory=1 << 19))
     other, unfinished = Runner(world, "dense", LIMITS, 1), 0
     while engine.generation < 1000:
         engine.advance(1000 - engine.generation, 0)

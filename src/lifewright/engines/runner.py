@@ -62,7 +62,7 @@ class Runner(Viewable):
         )
         self._first_generation, self._is_finite = world.generation, world.grid.is_finite
         self._period: int | None = None
-        self._seconds = 0.0
+        self._seconds, self._was_seen = 0.0, False
 
     @property
     def generation(self) -> int:
@@ -85,12 +85,16 @@ class Runner(Viewable):
 
     def view(self) -> View:
         """The current generation. It may be looked at from `progress`, but not during a slice."""
+        self._was_seen = True
         return self._track.view()
 
     def advance(self, generations: int, progress: Callable[[int], object] | None = None) -> None:
         """Advance by exactly `generations`, telling `progress` how many are done now and then."""
         start = self.generation
         goal = start + generations
+        if self._pilot and self._was_seen:
+            self._pilot.trials.earn(self._track.look_seconds)
+        self._was_seen = False
         call = Call(self._first_generation, start, goal)
 
         def run(count: int) -> None:

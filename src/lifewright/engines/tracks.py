@@ -21,6 +21,8 @@ class Track:
     def __init__(self, kind: type[Engine], world: World, limits: Limits) -> None:
         self.kind, self.limits = kind, limits
         self.seconds = 0.0  # Spent stepping.
+        self.look_seconds = 0.0  # What a look at a compiled engine takes, if there has been one.
+        self._seen: int | None = None
         self._state: World | Engine = world
         self._frame: Frame | None = None
         self._last_rate, self._untimed = 0.0, (0, 0.0)  # Generations and seconds since that rate.
@@ -69,7 +71,19 @@ class Track:
         """The same, to look at."""
         if isinstance(self._state, World):
             return CellsView(self._state.cells)
-        return self._state.view(*self._frame.box[:2]) if self._frame else self._state.view()
+        start, corner = stepping_clock(), self._frame.box[:2] if self._frame else (0, 0)
+        view = self._state.view(*corner)
+        if self.kind.IS_COMPILED and self._seen != self.generation:
+            view.population()
+            # Drawing the pixels takes about as long again.
+            self._seen, self.look_seconds = self.generation, 2 * (stepping_clock() - start)
+        return view
+
+    def watched_rate(self, generations: int) -> float:
+        """The rate with a look after every so many generations."""
+        if not self.look_seconds:
+            return self.rate
+        return 1 / (1 / max(self.rate, 1e-9) + self.look_seconds / as_float(max(generations, 1)))
 
     def allow(self, limits: Limits) -> None:
         """Change the limits, for an engine that is already running."""

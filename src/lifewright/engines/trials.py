@@ -2,6 +2,7 @@
 
 No forecast can tell whether a pattern is regular, or when a soup has settled. So a fixed share of
 the time goes to trials. Each is longer than the last, since HashLife may need a while to learn.
+If the run is looked at between calls, the looks count as part of its time.
 """
 
 from collections.abc import Callable
@@ -33,6 +34,11 @@ class Call(NamedTuple):
     start: int
     goal: int
 
+    @property
+    def length(self) -> int:
+        """The generations asked for."""
+        return self.goal - self.start
+
 
 class Trials:
     """The account of time earned for trials and spent on them."""
@@ -54,7 +60,7 @@ class Trials:
             return track
         # A run that has been made of many calls will probably go on for as many more.
         ahead = call.goal - track.generation + call.start - call.origin
-        seconds_left = as_float(ahead) / max(track.rate, 1e-9)
+        seconds_left = as_float(ahead) / max(track.watched_rate(call.length), 1e-9)
         if seconds_left < _PARTS * seconds:
             return track
         start, self._next_seconds = stepping_clock(), seconds * _GROWTH
@@ -100,12 +106,15 @@ class Trials:
         """Run the rival in calls like the user's, since HashLife is slow in short ones."""
         goal, is_first_call = call.goal, call.start == call.origin
         while rival.seconds < seconds and not (is_first_call and rival.generation == goal):
-            goal += (call.goal - call.start) * (rival.generation == goal)
+            goal += call.length * (rival.generation == goal)
             rival.advance(goal - rival.generation, seconds / _PARTS)
+        if track.look_seconds:
+            rival.view()
+        rate, to_beat = rival.watched_rate(call.length), track.watched_rate(call.length)
         name, other = rival.kind.NAME, track.kind.NAME
         has_finished = is_first_call and rival.generation == goal
-        wins = has_finished or rival.rate > (1 if name == "hashlife" else _LEAD) * track.rate
+        wins = has_finished or rate > (1 if name == "hashlife" else _LEAD) * to_beat
         result = f"{name}, as a trial" if wins else f"still {other}, as a trial of {name}"
-        rates = f"{brief(int(rival.rate))} generations a second against {brief(int(track.rate))}"
+        rates = f"{brief(int(rate))} generations a second against {brief(int(to_beat))}"
         self._say(track.generation, f"{result} ran {rates}")
         return wins

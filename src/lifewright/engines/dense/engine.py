@@ -140,33 +140,30 @@ class DenseEngine(Engine):
 
     def _load(self, rows: PackedRows) -> None:
         staging = self._staging()
-        for address, top, count in self._blocks(0, self.grid.height):
+        for address, top, count in self._blocks():
             block = rows.data[top * rows.stride : (top + count) * rows.stride]
             staging.view[: len(block)] = block
             self._kernel.interleave(address, staging.address, count, *self._layout)
 
     def cells(self) -> Cells:
-        return PackedRows(self.grid.box, join_blocks(self._packed(0, self.grid.height)))
-
-    def _compiled_view(self, x: int, y: int) -> View:
-        import weakref
-
-        from lifewright.engines.dense.view import DenseView
-
-        # Through a proxy, so that an engine which is dropped is freed at once.
-        engine = weakref.proxy(self)
-        return DenseView(self.grid.box.shifted(x, y), partial(DenseEngine._packed, engine))
-
-    def _packed(self, top: int, bottom: int) -> Iterator[memoryview]:
-        """Rows of the grid, in blocks that each take the place of the last."""
-        if self._unfinished:
-            with self._helpers:
-                self._finish()
+        with self._helpers:
+            self._finish()
         staging = self._staging()
         width, span, pitch, _ = self._layout
-        for address, _, count in self._blocks(top, bottom):
-            self._kernel.pack(address, staging.address, count, width, span, pitch)
-            yield staging.view[: count * row_bytes(width)]
+
+        def packed_blocks() -> Iterator[memoryview]:
+            for address, _, count in self._blocks():
+                self._kernel.pack(address, staging.address, count, width, span, pitch)
+                yield staging.view[: count * row_bytes(width)]
+
+        return PackedRows(self.grid.box, join_blocks(packed_blocks()))
+
+    def _compiled_view(self, x: int, y: int) -> View:
+        from lifewright.engines.dense.view import DenseView
+
+        with self._helpers:
+            self._finish()
+        return DenseView(self.grid.box.shifted(x, y), self._layout, self._bands, self._offset(0))
 
     def _staging(self) -> Buffer:
         """Room for a block of packed rows, and for the kernels to run past the end of the last."""
@@ -174,13 +171,12 @@ class DenseEngine(Engine):
         count = min(rows_per_block(width), self.grid.height)
         return Buffer(count * row_bytes(width) + self._layout.span)
 
-    def _blocks(self, first: int, end: int) -> Iterator[tuple[int, int, int]]:
-        """The address, first grid row and number of rows of each block in a range of rows."""
+    def _blocks(self) -> Iterator[tuple[int, int, int]]:
+        """The address, first grid row and number of rows of each block, from the top."""
         size = rows_per_block(self.grid.width)
         for buffer, top, height in self._bands:
-            stop = min(height, end - top)
-            for row in range(max(0, first - top), stop, size):
-                yield buffer.address + self._offset(row), top + row, min(size, stop - row)
+            for row in range(0, height, size):
+                yield buffer.address + self._offset(row), top + row, min(size, height - row)
 
     def _rows(self, band: _Band, first: int, count: int) -> memoryview:
         """Rows of a band, from the ghost byte that comes before the first."""

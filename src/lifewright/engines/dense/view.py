@@ -1,44 +1,75 @@
-"""A view of the dense engine. Rows are packed a block at a time, which stays in the cache."""
+"""A view of the dense engine. It counts the rows as they lie, and packs only what is in view."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
+from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
 from lifewright.engines.views.canvas import Canvas, CompiledView, Edges, rows_of, sheet_for
 from lifewright.model.box import Box
-from lifewright.model.cells.packed import row_bytes
-from lifewright.model.cells.pixels import cells_under, pixels_over
+from lifewright.native.memory import Buffer
 
+# A window is packed and drawn in strips of about this size, which stay in the cache.
 _STRIP_BYTES = 1 << 18
 
 
 class DenseView(CompiledView):
-    """`packed(top, bottom)` gives those rows of the grid in blocks, with a word to spare."""
+    """A band is a buffer, the grid row that lies `start` bytes into it, and a height."""
 
-    def __init__(self, frame: Box, packed: Callable[[int, int], Iterator[memoryview]]) -> None:
+    def __init__(
+        self, frame: Box, layout: Layout, bands: Sequence[tuple[Buffer, int, int]], start: int
+    ) -> None:
         super().__init__()
-        self._frame, self._packed, self._stride = frame, packed, row_bytes(frame.width)
+        self._frame, self._layout, self._bands, self._start = frame, layout, bands, start
+
+    def _rows(self, first: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """The address, the first row and the number of rows that each band has in a range."""
+        for buffer, top, height in self._bands:
+            row, stop = max(first, top), min(end, top + height)
+            if row < stop:
+                yield (
+                    buffer.address + self._start + (row - top) * self._layout.pitch,
+                    row,
+                    stop - row,
+                )
 
     def _measure(self) -> tuple[int, Box | None]:
-        population, top, edges = 0, 0, Edges()
-        for block in self._packed(0, self._frame.height):
-            rows = np.frombuffer(block, np.uint8).reshape(-1, self._stride)
-            population += self._kernel.measure_rows(*rows_of(rows), len(rows), top, edges.address)
-            top += len(rows)
-        return population, edges.box(*self._frame[:2])
+        width, span, pitch, _ = self._layout
+        inside, overlaid, edges = _inside(width, span), np.zeros(span, np.uint8), Edges()
+        addresses = inside.ctypes.data, overlaid.ctypes.data, edges.address
+        population = sum(
+            self._kernel.measure_rows(*rows, span, pitch, *addresses)
+            for rows in self._rows(0, self._frame.height)
+        )
+        box = edges.box(*self._frame[:2])
+        if box is None:
+            return 0, None
+        columns = np.flatnonzero(np.unpackbits(overlaid[None], axis=0, bitorder="little"))
+        left, right = int(columns[0]), int(columns[-1]) + 1
+        return population, Box(box.x + left, box.y, right - left, box.height)
 
     def _draw(self, canvas: Canvas) -> None:
-        cells, (x, y, _, _) = canvas.cells, self._frame
-        height = 8 * max(1, _STRIP_BYTES // cells.width)
+        (x, y, width, _), (_, span, pitch, _) = self._frame, self._layout
+        cells = canvas.cells.shifted(-x, -y)
+        left, right = cells.x - cells.x % WIDEST_VECTOR_BYTES, min(cells.right, width)
+        height = 8 * max(1, _STRIP_BYTES // (cells.right - left))
         for top in range(cells.y, cells.bottom, height):
-            strip = Box(cells.x, top, cells.width, min(height, cells.bottom - top))
-            # The sheet lies on the grid's own bytes, so that they are only copied.
-            squares = pixels_over(strip.shifted(-x, -y), 3)
-            frame = cells_under(squares, 3)
-            sheet, row = sheet_for(frame), max(-frame.y, 0)
-            for block in self._packed(frame.y + row, frame.bottom):
-                rows = np.frombuffer(block, np.uint8).reshape(-1, self._stride)
-                part = rows[:, max(squares.x, 0) : squares.right]
-                sheet[row:, max(-squares.x, 0) :][: len(part), : part.shape[1]] = part
-                row += len(part)
-            canvas.draw(sheet, frame.shifted(x, y), strip)
+            frame = Box.between(left, top, cells.right, min(top + height, cells.bottom))
+            sheet = sheet_for(frame)
+            for address, row, count in self._rows(top, frame.bottom):
+                target = rows_of(sheet[row - top :, max(-left, 0) // 8 :])
+                self._kernel.pack_columns(address, count, span, pitch, max(left, 0), right, *target)
+            if cells.right > width:
+                # Pixels reach past the grid, where the rows have junk.
+                sheet[:, (width - left) // 8] &= (1 << width % 8) - 1
+                sheet[:, (width - left) // 8 + 1 :] = 0
+            strip = Box(cells.x, top, cells.width, frame.height)
+            canvas.draw(sheet, frame.shifted(x, y), strip.shifted(x, y))
+
+
+@lru_cache(maxsize=1)
+def _inside(width: int, span: int) -> NDArray[np.uint8]:
+    """A row in which every cell of the grid is alive."""
+    return np.packbits(np.arange(8 * span).reshape(8, span) < width, axis=0, bitorder="little")

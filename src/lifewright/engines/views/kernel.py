@@ -1,16 +1,15 @@
-"""Kernel source: measure and shade packed rows, with the entry points of the engines' own views.
+"""Kernel source: shade packed rows, with the entry points of the engines' own views.
 
 Rows are read seven bytes at a time, since a word that starts at any bit of a byte has that many.
 """
 
+import lifewright.engines.dense.view_kernel
 import lifewright.engines.hashlife.view_kernel
 import lifewright.engines.tiles.view_kernel  # noqa: F401
-from lifewright.engines.views.bits import LONGEST_SHIFT, add_to, bit_length, shade_of, widen
+from lifewright.engines.views.bits import LONGEST_SHIFT, add_to, shade_of
 from lifewright.native.operations import (
-    count_bits,
     entry,
     load_word,
-    lowest_bit,
     step,
     store_byte,
 )
@@ -31,6 +30,13 @@ def counts_of_bytes(rows: int, stride: int, height: int, shift: int, columns: in
     return counts
 
 
+@step
+def shades_of_bytes(counts: int, level: int) -> int:
+    """`shade_of` each byte, which is its 256ths of a pixel, less one if it is over half full."""
+    over_half = counts + (127 - (1 << 2 * level >> 1)) * IN_EACH_BYTE >> 7 & IN_EACH_BYTE
+    return (counts << 8 - 2 * level) - over_half
+
+
 @entry
 def shade_rows(
     rows: int, stride: int, shift: int, width: int, height: int, level: int, shades: int, pitch: int
@@ -44,10 +50,10 @@ def shade_rows(
                 counts = counts_of_bytes(
                     source, stride, side, shift + place * side, (1 << side) - 1
                 )
-                x = byte * in_byte + place
-                while counts and x < width:
-                    store_byte(shades, y * pitch + x, shade_of(counts & 0xFF, 2 * level))
-                    counts, x = counts >> 8, x + in_byte
+                if counts:
+                    first, each = byte * in_byte + place, shades_of_bytes(counts, level)
+                    for pixel in range(min(BYTES, width - first + in_byte - 1 >> 3 - level)):
+                        store_byte(shades + y * pitch + first, pixel * in_byte, each >> 8 * pixel)
 
 
 @entry
@@ -86,27 +92,3 @@ def shade_counts(
         source, target = sums + y * stride, shades + y * pitch
         for x in range(width):
             store_byte(target, x, shade_of(load_word(source, 8 * x), shift))
-
-
-@entry
-def measure_rows(rows: int, stride: int, height: int, top: int, edges: int) -> int:
-    """The population of rows whose first is row `top`. The edges are widened to hold them."""
-    population, last = 0, (stride - 1) & ~7
-    in_last = -1 if stride - last == 8 else (1 << 8 * (stride - last)) - 1
-    for y in range(height):
-        row = rows + y * stride
-        tail = load_word(row, last) & in_last
-        count = count_bits(tail)
-        for word in range(last >> 3):
-            count += count_bits(load_word(row, 8 * word))
-        if count:
-            west, east, cells = 0, last, tail
-            while not load_word(row, west):
-                west += 8
-            while not cells:
-                east -= 8
-                cells = load_word(row, east)
-            left = 8 * west + lowest_bit(load_word(row, west))
-            widen(edges, left, top + y, 8 * east + bit_length(cells), top + y + 1)
-            population += count
-    return population
