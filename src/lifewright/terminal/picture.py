@@ -1,0 +1,76 @@
+"""Dots as lines of characters: half blocks, braille or ASCII, with colours for density."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifewright.model.box import Box
+from lifewright.model.cells.shading import Shades
+
+
+class Style(NamedTuple):
+    """A character's place in `glyphs` is the sum of the `weights` of its live dots."""
+
+    weights: tuple[tuple[int, ...], ...]
+    glyphs: str
+    border: str  # The corners in reading order, then across and down.
+
+    @property
+    def dots(self) -> tuple[int, int]:
+        """The dots of a character: across, and down."""
+        return len(self.weights[0]), len(self.weights)
+
+
+HALF_BLOCKS = Style(((1,), (2,)), " ▀▄█", "┌┐└┘─│")
+BRAILLE = Style(
+    ((1, 8), (2, 16), (4, 32), (64, 128)),
+    " " + "".join(map(chr, range(0x2801, 0x2900))),
+    HALF_BLOCKS.border,
+)
+ASCII = Style(HALF_BLOCKS.weights, ' "o8', "++++-|")
+
+# From sparse to dense, of the 256 colours. Each shows on black and on white.
+_COLOURS = 26, 32, 36, 70, 172, 160
+# The least shade of each. Ash is about 8, and a fresh soup 128.
+_LEAST_SHADES = 1, 4, 12, 24, 48, 96
+_TONES = np.searchsorted(_LEAST_SHADES, np.arange(256), side="right")
+_INKS = ["39", *(f"38;5;{colour}" for colour in _COLOURS)]
+_PAPERS = ["49", *(f"48;5;{colour}" for colour in _COLOURS)]
+
+
+def lines_of(shades: Shades, style: Style, border: Box | None, *, in_colour: bool) -> list[str]:
+    """The rows of the screen. `border` is a box of characters to draw a line around."""
+    across, down = style.dots
+    dots = shades.reshape(-1, down, shades.shape[1] // across, across).transpose(0, 2, 1, 3)
+    places = ((dots > 0) * np.array(style.weights)).sum(axis=(2, 3))
+    ink = paper = np.zeros_like(places)
+    if in_colour:
+        ink = _TONES[dots.max(axis=(2, 3))]
+    if in_colour and style is HALF_BLOCKS:
+        # Two dots of different tones are an upper half block on a background.
+        upper, lower = _TONES[dots[:, :, 0, 0]], _TONES[dots[:, :, 1, 0]]
+        differs = (places == 3) & (upper != lower)
+        places[differs], ink, paper = 1, np.where(differs, upper, ink), lower * differs
+    characters = np.array(list(style.glyphs))[places]
+    if border:
+        _draw_around(characters, border, style.border)
+    return [_line(*row) for row in zip(characters, ink * len(_PAPERS) + paper, strict=True)]
+
+
+def _draw_around(characters: NDArray[np.str_], box: Box, marks: str) -> None:
+    left, top, right, bottom = box.x - 1, box.y - 1, box.right, box.bottom
+    corners = [Box(x, y, 1, 1) for y in (top, bottom) for x in (left, right)]
+    sides = [(Box(box.x, y, box.width, 1), marks[4]) for y in (top, bottom)]
+    sides += [(Box(x, box.y, 1, box.height), marks[5]) for x in (left, right)]
+    for part, mark in *zip(corners, marks, strict=False), *sides:
+        if seen := part.overlap(Box(0, 0, characters.shape[1], len(characters))):
+            characters[seen.y : seen.bottom, seen.x : seen.right] = mark
+
+
+def _line(characters: NDArray[np.str_], colours: NDArray[np.int_]) -> str:
+    parts = characters.tolist()
+    for column in np.flatnonzero(np.diff(colours, prepend=0)).tolist():
+        ink, paper = divmod(int(colours[column]), len(_PAPERS))
+        parts[column] = f"\x1b[{_INKS[ink]};{_PAPERS[paper]}m{parts[column]}"
+    return "".join(parts) + ("\x1b[0m" if colours[-1] else "")
