@@ -9,6 +9,7 @@ from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
 from lifewright.engines.dense.plan import Plan
 from lifewright.engines.protocol import Engine
 from lifewright.engines.threads import Helpers
+from lifewright.engines.views.base import View
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.packed import PackedRows, join_blocks, row_bytes, rows_per_block
 from lifewright.model.grid import Grid
@@ -156,6 +157,13 @@ class DenseEngine(Engine):
                 yield staging.view[: count * row_bytes(width)]
 
         return PackedRows(self.grid.box, join_blocks(packed_blocks()))
+
+    def _compiled_view(self, x: int, y: int) -> View:
+        from lifewright.engines.dense.view import DenseView
+
+        with self._helpers:
+            self._finish()
+        return DenseView(self.grid.box.shifted(x, y), self._layout, self._bands, self._offset(0))
 
     def _staging(self) -> Buffer:
         """Room for a block of packed rows, and for the kernels to run past the end of the last."""
