@@ -1,0 +1,178 @@
+"""The changes that the page can ask for. One that fails leaves the session as it was."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from lifewright.model import editing
+from lifewright.model.box import Box
+from lifewright.model.cells import algebra
+from lifewright.model.errors import InputError, LifeWarning
+from lifewright.model.grid_names import spell_grid
+from lifewright.model.numbers import as_count
+from lifewright.model.overrides import Overrides
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.symmetry import FLIP_X, FLIP_Y, ROTATIONS
+from lifewright.model.world import World
+from lifewright.viewer import edits, files
+from lifewright.viewer.files import Book
+from lifewright.viewer.messages import Message
+from lifewright.viewer.session import FASTEST, SLOWEST, Session
+
+_TURNS = {"right": ROTATIONS[1], "left": ROTATIONS[3], "flip-x": FLIP_X, "flip-y": FLIP_Y}
+
+
+def perform(session: Session, request: Message) -> dict[str, Any]:
+    """Do what a request names in `do`. A command that has an answer gives it as `text`."""
+    command = request.choice("do", _COMMANDS)
+    if command is _pause:  # It must not queue behind what it is meant to stop.
+        return {"text": command(session, request)}
+    with session.lock:
+        return {"text": command(session, request)}
+
+
+def receive(session: Session, data: bytes, name: str, *, is_paste: bool) -> None:
+    """Open a file or a text. A paste floats over the pattern, unless there is nothing to keep."""
+    book = Book.of_upload(data, name, session.machine.limits)
+    with session.lock:
+        here, pasted = session.run.world(), book.world(0)
+        is_blank = not here.cells.population and not here.grid.is_finite and not session.undos
+        if not is_paste or is_blank or book.format == "study":
+            session.open(book)
+            return
+        if not pasted.cells.population:
+            raise InputError("there are no live cells to paste")
+        if pasted.rule != here.rule:
+            rules = f"is for {spell_rule(pasted.rule)}, and the rule stays {spell_rule(here.rule)}"
+            warnings.warn(f"the pasted pattern {rules}", LifeWarning, stacklevel=1)
+        session.floating = pasted.cells.at_origin()
+
+
+def _pause(session: Session, request: Message) -> None:
+    session.pause()
+
+
+def _play(session: Session, request: Message) -> None:
+    session.is_playing = True
+
+
+def _speed(session: Session, request: Message) -> None:
+    session.speed = request.bounded("speed", SLOWEST, FASTEST)
+
+
+def _step(session: Session, request: Message) -> None:
+    size = session.stride if request.get("whole", bool) else 1
+    session.step(-size if request.get("back", bool) else size)
+
+
+def _go(session: Session, request: Message) -> None:
+    """`1000`, `2^40`, or `+50` and `-50` from here."""
+    text = request.get("to", str).strip().replace(",", "")
+    sign = {"+": 1, "-": -1}.get(text[:1])
+    count = as_count(text[1:] if sign else text, "a generation")
+    session.go_to(session.run.generation + sign * count if sign else count)
+
+
+def _study(session: Session, request: Message) -> None:
+    book = session.base.book
+    session.open(book, request.bounded("number", 0, len(book.pages) - 1))
+
+
+def _new(session: Session, request: Message) -> None:
+    world = session.base.world
+    session.open(Book.blank(Overrides(spell_rule(world.rule))))
+
+
+def _select(session: Session, request: Message) -> None:
+    box = request.box("box") if request.has("box") else None
+    session.select(box and edits.inside(session.base.world, box))
+
+
+def _draw(session: Session, request: Message) -> None:
+    numbers, world = request.integers("cells", 2), session.run.world()
+    points = zip(numbers[::2], numbers[1::2], strict=True)
+    drawn = edits.drawn(world, points, request.get("alive", bool))
+    if drawn.cells.population != world.cells.population:
+        session.edit(drawn, session.base.selection)
+
+
+def _target(session: Session) -> tuple[World, Box]:
+    """The world and the selection, or with none all the cells."""
+    world = session.run.world()
+    return world, session.base.selection or world.frame
+
+
+def _clear(session: Session, request: Message) -> None:
+    edit = editing.cropped if request.get("outside", bool) else edits.cleared
+    session.edit(edit(*_target(session)), session.base.selection)
+
+
+def _copy(session: Session, request: Message) -> str:
+    world, box = _target(session)
+    part = edits.excerpt(world, box)
+    if not part.cells.population:
+        raise InputError("there are no live cells to copy")
+    text = files.copied(part, session.machine.limits)
+    if request.get("cut", bool):
+        session.edit(edits.cleared(world, box), None)
+    return text
+
+
+def _turn(session: Session, request: Message) -> None:
+    symmetry = request.choice("how", _TURNS)
+    if session.floating is not None:
+        session.floating = algebra.turned(session.floating, symmetry).at_origin()
+        return
+    world, box = edits.turned(*_target(session), symmetry)
+    session.edit(world, session.base.selection and edits.inside(world, box))
+
+
+def _fill(session: Session, request: Message) -> None:
+    """The selection, or else a finite grid, or else the box that the page suggests."""
+    world, box = _target(session)
+    if session.base.selection is None and not world.grid.is_finite:
+        box = request.box("box")
+        box = edits.inside(world, box) or world.grid.frame(box)
+    density = request.bounded("percent", 0, 100) / 100
+    filled = edits.randomised(world, box, density, session.machine.limits)
+    session.edit(filled, session.base.selection)
+
+
+def _place(session: Session, request: Message) -> None:
+    """Put the floating paste down with its corner `at` a cell, or with none drop it."""
+    if session.floating is not None and request.has("at"):
+        cells = session.floating.shifted(*request.integers("at", 2)[:2])
+        session.edit(edits.with_cells(session.run.world(), cells), None)
+    session.floating = None
+
+
+def _laws(session: Session, request: Message) -> None:
+    world, rule, grid = session.run.world(), request.get("rule", str), request.get("grid", str)
+    is_same_grid = grid.strip() == spell_grid(world.grid)
+    changed = Overrides(rule, None if is_same_grid else grid).apply(world)
+    session.machine.limits.require_storage(changed.grid)
+    if changed.grid != world.grid:
+        session.edit(changed, None)
+    elif changed.rule != world.rule:
+        session.edit(world._replace(rule=changed.rule), session.base.selection)
+
+
+_COMMANDS: dict[str, Callable[[Session, Message], str | None]] = {
+    "play": _play,
+    "pause": _pause,
+    "speed": _speed,
+    "step": _step,
+    "go": _go,
+    "undo": lambda session, _request: session.undo(),
+    "redo": lambda session, _request: session.undo(is_redo=True),
+    "new": _new,
+    "study": _study,
+    "select": _select,
+    "draw": _draw,
+    "clear": _clear,
+    "copy": _copy,
+    "turn": _turn,
+    "fill": _fill,
+    "place": _place,
+    "laws": _laws,
+}

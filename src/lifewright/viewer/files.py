@@ -1,0 +1,83 @@
+"""Patterns from bytes and to bytes. Nothing here knows a path."""
+
+import io
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from lifewright.formats import catalog
+from lifewright.formats.document import Document
+from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
+from lifewright.formats.source import Source
+from lifewright.model.cells.runs import EMPTY
+from lifewright.model.errors import TooLargeError
+from lifewright.model.numbers import brief_size
+from lifewright.model.overrides import Overrides
+from lifewright.model.world import World
+from lifewright.system.limits import Limits
+from lifewright.writing import blocks_of
+
+if TYPE_CHECKING:
+    from lifewright.formats.study import Study
+
+# A download is held whole, here and then in the page.
+_MOST_SAVED_BYTES = 1 << 29
+# Past this many cells the clipboard gets a macrocell, which Golly pastes too.
+_MOST_COPIED_AS_RLE = 2_000_000
+
+
+class Book(NamedTuple):
+    """What a file holds: one pattern, or any number of studies."""
+
+    name: str
+    format: str
+    pages: "Sequence[Document | Study]"
+    overrides: Overrides
+
+    @classmethod
+    def blank(cls, overrides: Overrides) -> "Book":
+        """No cells, under the chosen rule and grid."""
+        world = World(EMPTY, overrides.rule_or(), overrides.sized_grid())
+        return cls("", "rle", [Document(world)], Overrides())
+
+    @classmethod
+    def read(cls, source: Source, name: str, format: str | None = None) -> "Book":
+        """The content of a file in any format."""
+        format, content = catalog.read(source, format)
+        pages = content if isinstance(content, list) else [content]
+        if not pages:
+            raise source.error("holds no study")
+        return cls(name, format, pages, source.options.overrides)
+
+    @classmethod
+    def of_upload(cls, data: bytes, name: str, limits: Limits) -> "Book":
+        """A dropped file, or pasted text if there is no name."""
+        options = ReadOptions.for_storage(limits, Symbols(), Overrides())
+        return cls.read(Source(io.BytesIO(data), name or "pasted text", options), name)
+
+    def world(self, page: int) -> World:
+        """The first generation of a page."""
+        return self.overrides.apply(self.pages[page].world, self.pages[page].written)
+
+    def steps(self, page: int) -> int | None:
+        """The generations that a study asks for, or a board that asks for more than the default."""
+        steps = self.pages[page].steps
+        return steps if self.format == "study" or steps > 1 else None
+
+
+def saved(world: World, format: str, limits: Limits, steps: int | None = None) -> bytes:
+    """A world as a file."""
+    file = io.BytesIO()
+    for block in blocks_of(world, format, WriteOptions(limits, steps=steps)):
+        file.write(block)
+        if file.tell() > _MOST_SAVED_BYTES:
+            raise TooLargeError(
+                f"in the {format} format this is over {brief_size(_MOST_SAVED_BYTES)}, "
+                "which is too much for a download; save it as mc"
+            )
+    return file.getvalue()
+
+
+def copied(world: World, limits: Limits) -> str:
+    """A world as text for the clipboard."""
+    format = "rle" if world.cells.population <= _MOST_COPIED_AS_RLE else "mc"
+    return saved(world, format, limits).decode()

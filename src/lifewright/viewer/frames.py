@@ -1,0 +1,118 @@
+"""A frame: the session's state, and the pixels of a window.
+
+On the wire it is the length of a JSON object (4 bytes, big-endian), that object, and one byte for
+each pixel of its `picture`, which is only the part of the window that has live cells.
+"""
+
+import json
+from typing import Any
+
+from lifewright.model.box import Box
+from lifewright.model.cells.pixels import pixels_over
+from lifewright.model.cells.shading import Shades, shade
+from lifewright.model.errors import InputError
+from lifewright.model.grid_names import spell_grid
+from lifewright.model.numbers import as_float, digits
+from lifewright.model.rules.notation import spell_rule
+from lifewright.viewer.messages import Message, spelled
+from lifewright.viewer.running import Sight
+from lifewright.viewer.session import Moment, Session
+
+_MOST_PIXELS = 1 << 25  # An 8K screen.
+_MOST_LEVELS = 1 << 19  # Past the longest count that can be typed.
+# A frame waits this long for the step under way, and a pan waits behind it.
+_STEP_PATIENCE = 0.02
+_LONGEST_GHOST_SIDE = 2048
+
+
+def frame(session: Session, request: Message) -> bytes:
+    """Look at a `window` of pixels at a `level`, and then start a step if the page says `tick`.
+
+    `seen` is the `version` that the page has of this window, if it has one.
+    """
+    window, level = request.box("window"), request.bounded("level", 0, _MOST_LEVELS)
+    if window.width * window.height > _MOST_PIXELS:
+        raise InputError(f"a window of {window.in_words()} pixels is too large")
+    seen = request.get("seen", str)
+    session.run.wait(_STEP_PATIENCE)
+    serial, run, moment = session.shown
+    was_at_rest, picture = run.wait(0), dict[str, Any]()
+
+    def choose(sight: Sight) -> tuple[Box, int] | None:
+        version = f"{serial}:{digits(sight.generation)}"
+        if version == seen:
+            return None
+        part = sight.bbox and pixels_over(sight.bbox, level).overlap(window)
+        picture.update(version=version, level=level, box=spelled(part))
+        return part and (part, level)
+
+    sight, pixels = run.look(choose)
+    # An edit may hold the lock for long, and a frame does not wait for it.
+    if session.lock.acquire(blocking=False):
+        try:
+            if run is session.run:
+                session.record(sight)
+                if was_at_rest and request.get("tick", bool):
+                    session.tick()
+            graph = list(session.graph)
+        finally:
+            session.lock.release()
+    else:
+        graph = []
+    state = _pattern(moment) | _motion(session, sight)
+    state["busy"] = not was_at_rest or not run.wait(0)
+    state["graph"] = [(as_float(at - graph[0][0]), population) for at, population in graph]
+    return _packed(state | {"picture": picture or None}, pixels)
+
+
+def ghost(session: Session, request: Message) -> bytes:
+    """The whole of the floating paste, at a `level` or as near to it as a small picture allows."""
+    cells = session.floating
+    if cells is None or cells.bbox is None:
+        return _packed({"picture": None}, None)
+    least = (max(cells.bbox.width, cells.bbox.height) // _LONGEST_GHOST_SIDE).bit_length()
+    level = max(request.bounded("level", 0, _MOST_LEVELS), least)
+    box = pixels_over(cells.bbox, level)
+    picture = {"level": level, "box": spelled(box)}
+    return _packed({"picture": picture}, shade(cells, *box, level))
+
+
+def _pattern(moment: Moment) -> dict[str, Any]:
+    world, book, steps = moment.world, moment.book, moment.book.steps(moment.page)
+    return {
+        "opening": moment.opening,
+        "file": book.name,
+        "name": world.notes.name,
+        "author": world.notes.author,
+        "rule": spell_rule(world.rule),
+        "grid": spell_grid(world.grid),
+        "gridWords": world.grid.in_words(),
+        "sides": [digits(world.grid.width), digits(world.grid.height)],
+        "first": digits(moment.keys[0].generation),
+        "selection": spelled(moment.selection),
+        "studies": len(book.pages) if book.format == "study" else 0,
+        "study": moment.page,
+        "steps": None if steps is None else digits(steps),
+    }
+
+
+def _motion(session: Session, sight: Sight) -> dict[str, Any]:
+    goal, floating = session.run.goal, session.floating
+    return {
+        "generation": digits(sight.generation),
+        "population": digits(sight.population),
+        "bbox": spelled(sight.bbox),
+        "playing": session.is_playing,
+        "speed": session.speed,
+        "goal": None if goal is None else digits(goal),
+        "engine": session.run.engine,
+        "canUndo": bool(session.undos),
+        "canRedo": bool(session.redos),
+        "floating": spelled(floating.bbox if floating else None),
+        "notices": [session.notices.popleft() for _ in range(len(session.notices))],
+    }
+
+
+def _packed(state: dict[str, Any], pixels: Shades | None) -> bytes:
+    head = json.dumps(state, separators=(",", ":")).encode()
+    return b"".join([len(head).to_bytes(4), head, b"" if pixels is None else pixels.tobytes()])

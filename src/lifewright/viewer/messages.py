@@ -1,0 +1,70 @@
+"""The JSON that the page and the server exchange. An unbounded integer travels as a string."""
+
+import json
+from typing import Any, TypeVar
+
+from lifewright.model.box import Box
+from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import digits, parse_integer
+
+Value = TypeVar("Value")
+
+
+class Message:
+    """A JSON object from the page, whose fields are checked as they are taken."""
+
+    def __init__(self, body: bytes) -> None:
+        try:
+            self._fields = json.loads(body)
+        except (ValueError, RecursionError):
+            self._fields = None
+        if not isinstance(self._fields, dict):
+            raise InputError("the request is not a JSON object")
+
+    def has(self, name: str) -> bool:
+        """Whether a field is there, and not null."""
+        return self._fields.get(name) is not None
+
+    def get(self, name: str, kind: type[Value]) -> Value:
+        """A field of a JSON type."""
+        value = self._fields.get(name)
+        if not isinstance(value, kind):
+            raise self._wrong(name, value)
+        return value
+
+    def choice(self, name: str, options: dict[str, Value]) -> Value:
+        """The option that a field names."""
+        key = self.get(name, str)
+        if key not in options:
+            raise self._wrong(name, key)
+        return options[key]
+
+    def bounded(self, name: str, least: int, most: int) -> int:
+        """A small integer."""
+        value = self.get(name, int)
+        if not least <= value <= most:
+            raise self._wrong(name, value)
+        return value
+
+    def integers(self, name: str, multiple: int) -> list[int]:
+        """A list of unbounded integers, whose length is a multiple of some number."""
+        texts = self.get(name, list)
+        numbers = [parse_integer(text) if isinstance(text, str) else None for text in texts]
+        if None in numbers or not numbers or len(numbers) % multiple:
+            raise self._wrong(name, texts)
+        return [number or 0 for number in numbers]
+
+    def box(self, name: str) -> Box:
+        """x, y, width and height."""
+        box = Box(*self.integers(name, 4)[:4])
+        if min(box.width, box.height) < 1:
+            raise self._wrong(name, box)
+        return box
+
+    def _wrong(self, name: str, value: Any) -> InputError:
+        return InputError(f"the request's {name} cannot be {quoted(value)}")
+
+
+def spelled(box: Box | None) -> list[str] | None:
+    """A box for the page."""
+    return None if box is None else [digits(number) for number in box]

@@ -1,0 +1,136 @@
+"""The HTTP face of a session. No route takes a path: files come and go as bodies."""
+
+import asyncio
+import json
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from importlib.resources import files as package_files
+from typing import Any
+
+from starlette.datastructures import QueryParams
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route, Router
+from starlette.types import ASGIApp
+
+from lifewright.formats import catalog
+from lifewright.formats.classics import CLASSICS
+from lifewright.model.errors import LifeError
+from lifewright.model.numbers import brief_size
+from lifewright.viewer import commands, edits, files, frames
+from lifewright.viewer.guard import Guard
+from lifewright.viewer.messages import Message
+from lifewright.viewer.session import FASTEST, SLOWEST, Session, explained
+
+# A board of 10,000 by 10,000 fits.
+MOST_UPLOADED_BYTES = 128 << 20
+_MOST_MESSAGE_BYTES = 16 << 20
+# Named here, since `mimetypes` believes the Windows registry, which is often wrong about scripts.
+_MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+
+Answer = bytes | dict[str, Any]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+def application(session: Session, token: str) -> ASGIApp:
+    """The page and what it asks for, all under `/TOKEN/`."""
+
+    def asked(handler: Callable[[Session, Message], Answer]) -> Endpoint:
+        return _endpoint(lambda body, _: handler(session, Message(body)), _MOST_MESSAGE_BYTES)
+
+    def upload(body: bytes, query: QueryParams) -> Answer:
+        commands.receive(session, body, query.get("name", ""), is_paste="paste" in query)
+        return {}
+
+    endpoints = {
+        "frame": asked(frames.frame),
+        "ghost": asked(frames.ghost),
+        "command": asked(commands.perform),
+        "catalog": asked(_catalog),
+        "notes": asked(lambda session, _: {"comments": session.base.world.notes.comments}),
+        "save": asked(_save),
+        "open": _endpoint(upload, MOST_UPLOADED_BYTES),
+    }
+    routes = [Route(f"/api/{name}", each, methods=["POST"]) for name, each in endpoints.items()]
+    for file in package_files("lifewright.viewer").joinpath("static").iterdir():
+        if media := _MEDIA.get(file.name.rpartition(".")[2]):
+            path = "/" + file.name.removesuffix("index.html")
+            routes.append(Route(path, _constant(file.read_bytes(), media)))
+    return Guard(Router([Mount(f"/{token}", routes=routes)]), token)
+
+
+def _catalog(session: Session, request: Message) -> Answer:
+    classics = [
+        each._asdict() | {"credit": each.credit, "cells": list(each.world().cells)}
+        for each in CLASSICS
+    ]
+    return {
+        "classics": classics,
+        "formats": list(catalog.FORMATS),
+        "speeds": [SLOWEST, FASTEST],
+        "mostBytes": MOST_UPLOADED_BYTES,
+    }
+
+
+def _save(session: Session, request: Message) -> Answer:
+    now = session.now()
+    world = edits.excerpt(now.world, now.selection if request.get("selection", bool) else None)
+    steps = now.book.steps(now.page)
+    return files.saved(world, request.get("format", str), session.machine.limits, steps)
+
+
+def _constant(content: bytes, media: str) -> Endpoint:
+    async def endpoint(_request: Request) -> Response:
+        return Response(content, media_type=media)
+
+    return endpoint
+
+
+def _endpoint(handler: Callable[[bytes, QueryParams], Answer], most_bytes: int) -> Endpoint:
+    async def endpoint(request: Request) -> Response:
+        try:
+            body = await _body(request, most_bytes)
+            if body is None:
+                return _json({"error": f"the request is over {brief_size(most_bytes)}"}, 413)
+            answer = await _on_a_thread(lambda: handler(body, request.query_params))
+        except Exception as error:
+            # A mistyped rule is an everyday answer, and a browser logs any other status as a fault.
+            is_foreseen = isinstance(error, LifeError | MemoryError | ClientDisconnect)
+            return _json({"error": explained(error)}, 200 if is_foreseen else 500)
+        if isinstance(answer, bytes):
+            return Response(answer, media_type="application/octet-stream")
+        return _json(answer, 200)
+
+    return endpoint
+
+
+def _json(content: dict[str, Any], status: int) -> Response:
+    # As ASCII, since a file's name may hold what UTF-8 cannot.
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+async def _body(request: Request, most_bytes: int) -> bytes | None:
+    if int(request.headers.get("content-length", 0)) > most_bytes:
+        return None
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > most_bytes:
+            return None
+    return bytes(body)
+
+
+def _on_a_thread(work: Callable[[], Answer]) -> Awaitable[Answer]:
+    """A thread of a pool would keep the process alive after Ctrl-C, until its work was done."""
+    result: Future[Answer] = Future()
+
+    def run() -> None:
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work())
+            except Exception as error:
+                result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(result)

@@ -1,0 +1,185 @@
+"""A world that steps on a thread of its own, and can be looked at from any other.
+
+Between steps a look goes straight to the engine, and costs what the window does. A step that may
+take long first leaves a *still*, an immutable copy, so that looks and edits never wait for it.
+"""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from time import perf_counter
+from typing import NamedTuple
+
+from lifewright.engines.runner import Runner, check_job
+from lifewright.model.box import Box
+from lifewright.model.cells.shading import Shades, shade
+from lifewright.model.numbers import as_float
+from lifewright.model.world import World
+from lifewright.system.limits import Limits
+
+# A step that should take longer than this leaves a still.
+_QUICK_SECONDS = 0.06
+# Stills show a long step's progress and shorten a step back, and may take this share of the time.
+_SECONDS_BETWEEN_STILLS, _SHARE_FOR_STILLS = 0.4, 0.05
+_MOST_WAYPOINTS, _SHARE_OF_MEMORY = 64, 1 / 16
+# Whoever takes one step usually takes many, which `auto` should know when it chooses an engine.
+_STEPS_AHEAD = 64
+_LOOK_PATIENCE = 0.01
+
+
+class Machine(NamedTuple):
+    """What a pattern runs on."""
+
+    engine: str
+    limits: Limits
+
+
+class Sight(NamedTuple):
+    """One generation, measured."""
+
+    generation: int
+    population: int
+    bbox: Box | None
+
+
+class _DivertedError(Exception):
+    """Leaves a step whose goal has been withdrawn."""
+
+
+class Run:
+    """`on_failure` is called on the stepping thread, and leaves a whole generation behind."""
+
+    def __init__(
+        self,
+        world: World,
+        machine: Machine,
+        on_failure: Callable[[Exception], None],
+        waypoints: Sequence[World] = (),
+    ) -> None:
+        check_job(machine.engine, world, machine.limits)
+        self.start, self._machine, self._on_failure = world, machine, on_failure
+        self.waypoints = tuple(waypoints)  # Generations passed on the way, the earliest first.
+        self.goal: int | None = None
+        self.sight = _sight_of(world)  # The last that anyone has had.
+        self._still: World | None = world
+        self._runner: Runner | None = None
+        self._engine_lock, self._goal_lock = threading.Lock(), threading.Lock()
+        self._idle = threading.Event()
+        self._idle.set()
+        self._seconds_each = float("inf")  # For a generation, in the last step.
+        self._still_due = _SECONDS_BETWEEN_STILLS  # In seconds of stepping.
+
+    @property
+    def generation(self) -> int:
+        """That of `world()`."""
+        return (self._still or self._runner or self.start).generation
+
+    @property
+    def engine(self) -> str | None:
+        """The name of the engine, once there has been a step."""
+        return self._runner.engine if self._runner else None
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the run is at rest, or comes to rest within so long."""
+        return self._idle.wait(seconds)
+
+    def head_for(self, goal: int | None) -> None:
+        """Start towards a generation, or stop at the next that is whole. Returns at once."""
+        with self._goal_lock:
+            self.goal = goal
+            if goal is not None and self._idle.is_set():
+                self._idle.clear()
+                threading.Thread(target=self._work, daemon=True).start()
+
+    def world(self) -> World:
+        """The generation on show."""
+        while (still := self._still) is None:
+            if self._engine_lock.acquire(timeout=_LOOK_PATIENCE):
+                try:
+                    return self._still or self._take_still()
+                finally:
+                    self._engine_lock.release()
+        return still
+
+    def look(
+        self, choose: Callable[[Sight], tuple[Box, int] | None]
+    ) -> tuple[Sight, Shades | None]:
+        """Measure the generation on show, and shade the pixels that `choose` picks at its level.
+
+        A step that was expected to be quick may hold the engine. Then there are no pixels.
+        """
+        if self._still is None and self._engine_lock.acquire(timeout=_LOOK_PATIENCE):
+            try:
+                if self._still is None and (runner := self._runner):
+                    if self.sight.generation != runner.generation:
+                        self.sight = Sight(runner.generation, runner.population(), runner.bbox())
+                    chosen = choose(self.sight)
+                    return self.sight, chosen and runner.shade(*chosen[0], chosen[1])
+            finally:
+                self._engine_lock.release()
+        if (still := self._still) is None:
+            return self.sight, None
+        sight = self.sight = _sight_of(still)
+        chosen = choose(sight)
+        return sight, chosen and shade(still.cells, *chosen[0], chosen[1])
+
+    def _work(self) -> None:
+        with self._engine_lock:
+            while (goal := self._next_goal()) is not None:
+                try:
+                    with suppress(_DivertedError):
+                        self._step_to(goal)
+                except Exception as error:
+                    self.goal = None
+                    self._on_failure(error)
+                if self._runner and self._runner.generation != self.generation:
+                    self._still = None
+
+    def _next_goal(self) -> int | None:
+        with self._goal_lock:
+            if self.goal is None or self.goal <= self.generation:
+                self.goal = None
+                self._idle.set()
+            return self.goal
+
+    def _step_to(self, goal: int) -> None:
+        count = goal - self.generation
+        if self._runner is None:
+            self._runner = Runner(self.start, *self._machine, count * _STEPS_AHEAD)
+        runner = self._runner
+        is_slow = as_float(count) * self._seconds_each > _QUICK_SECONDS
+        if self._still is None and (is_slow or runner.seconds > self._still_due):
+            self._take_still()
+
+        def progress(done: int) -> None:
+            if done == count:
+                return
+            if self.goal is None or self.goal < goal:
+                raise _DivertedError
+            if runner.seconds > self._still_due or (
+                self._still is None and perf_counter() - start > _QUICK_SECONDS
+            ):
+                self._take_still()
+
+        start, self._seconds_each = perf_counter(), float("inf")
+        runner.advance(count, progress)
+        self._seconds_each = (perf_counter() - start) / as_float(count)
+
+    def _take_still(self) -> World:
+        """Call this with the engine's lock."""
+        assert self._runner is not None
+        start, still = perf_counter(), self._runner.world()
+        self._still = still
+        if self._runner.seconds > self._still_due:
+            gap = max(_SECONDS_BETWEEN_STILLS, (perf_counter() - start) / _SHARE_FOR_STILLS)
+            self._still_due = self._runner.seconds + gap
+            kept = [*self.waypoints, still][-_MOST_WAYPOINTS:]
+            room = self._machine.limits.memory * _SHARE_OF_MEMORY
+            while sum(world.cells.nbytes for world in kept) > room:
+                del kept[0]
+            self.waypoints = tuple(kept)
+        return still
+
+
+def _sight_of(world: World) -> Sight:
+    return Sight(world.generation, world.cells.population, world.cells.bbox)

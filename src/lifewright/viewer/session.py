@@ -1,0 +1,197 @@
+"""The pattern on show, what has been done to it, and how it is playing."""
+
+import threading
+from collections import deque
+from itertools import count
+from typing import NamedTuple
+
+from lifewright.model.box import Box
+from lifewright.model.cells.base import Cells
+from lifewright.model.errors import InputError, LifeError
+from lifewright.model.numbers import as_float, brief
+from lifewright.model.world import World
+from lifewright.viewer.files import Book
+from lifewright.viewer.running import Machine, Run, Sight
+
+# A speed below 0 is one generation now and then, and the page keeps the time. k is 2^k a frame.
+SLOWEST, FASTEST, _FIRST_SPEED = -5, 256, -2
+_MOST_UNDOS, _SHARE_OF_MEMORY = 500, 1 / 4
+_GRAPH_POINTS = 240
+# A jump that ends within this time is shown whole, with no generation on the way.
+_SHORT_JUMP_SECONDS = 0.25
+
+
+class Moment(NamedTuple):
+    """All that undo brings back.
+
+    `keys` are the worlds that no run could have made, the earliest first: the one that was opened,
+    and the result of the last edit at each generation. Every other generation follows from one.
+    """
+
+    world: World
+    keys: tuple[World, ...]
+    selection: Box | None
+    book: Book
+    page: int
+    opening: int  # Differs with each pattern that is opened, so that the page knows to fit it.
+
+
+class Notice(NamedTuple):
+    """Something to tell the user that is no answer to a request."""
+
+    kind: str
+    text: str
+
+
+class Session:
+    """Hold `lock` to call any method but `pause`. Attributes may be read without it."""
+
+    def __init__(self, book: Book, machine: Machine) -> None:
+        self.machine, self.lock = machine, threading.Lock()
+        self.is_playing, self.speed = False, _FIRST_SPEED
+        self.floating: Cells | None = None  # A paste that has yet to be put down.
+        self.notices: deque[Notice] = deque(maxlen=8)
+        self.graph: deque[tuple[int, float]] = deque(maxlen=_GRAPH_POINTS)
+        self.undos: list[Moment] = []
+        self.redos: list[Moment] = []
+        self._serials, self._has_run = count(), False
+        first = self._opened(book, 0)
+        self.shown = next(self._serials), self._new_run(first.world), first
+
+    @property
+    def run(self) -> Run:
+        """The world in motion."""
+        return self.shown[1]
+
+    @property
+    def base(self) -> Moment:
+        """The present, but for its world, which is the one that the run started from."""
+        return self.shown[2]
+
+    @property
+    def stride(self) -> int:
+        """The generations in a frame."""
+        return 1 << max(self.speed, 0)
+
+    def now(self) -> Moment:
+        """The present."""
+        return self.base._replace(world=self.run.world())
+
+    def open(self, book: Book, page: int = 0) -> None:
+        """Show another pattern."""
+        self._change(self._opened(book, page))
+        self.is_playing, self.floating = False, None
+
+    def edit(self, world: World, selection: Box | None) -> None:
+        """Replace the generation on show."""
+        keys = [key for key in self.base.keys if key.generation < world.generation]
+        self._change(self.base._replace(world=world, keys=(*keys, world), selection=selection))
+
+    def select(self, box: Box | None) -> None:
+        """Change the selection, which undo does not count as a change."""
+        self.shown = *self.shown[:2], self.base._replace(selection=box)
+
+    def undo(self, *, is_redo: bool = False) -> None:
+        """Take back the last edit or the last stretch of running, or do it again."""
+        source, target = (self.redos, self.undos) if is_redo else (self.undos, self.redos)
+        self.pause()
+        if source:
+            target.append(self.now())
+            self._show(source.pop())
+            self._has_run = False
+
+    def pause(self) -> None:
+        """Stop playing, and stop a step that is under way."""
+        self.is_playing = False
+        self.run.head_for(None)
+
+    def step(self, generations: int) -> None:
+        """Go forwards or back. Steps that are asked for faster than they run add up."""
+        goal = None if self.is_playing else self.run.goal
+        if goal is not None and generations > 0:
+            self.run.head_for(goal + generations)
+        else:
+            self.go_to(max(self.run.generation + generations, self.base.keys[0].generation))
+
+    def go_to(self, goal: int) -> None:
+        """Set off for a generation. An earlier one is computed again from the nearest copy."""
+        if goal < (first := self.base.keys[0].generation):
+            raise InputError(f"this pattern starts at generation {brief(first)}")
+        self.pause()
+        if self.run.wait(_SHORT_JUMP_SECONDS) and goal >= self.run.generation:
+            if goal > self.run.generation:
+                self._advance_to(goal)
+                self.run.wait(_SHORT_JUMP_SECONDS)
+            return
+        now = self.now()
+        keys = tuple(key for key in now.keys if key.generation <= goal)
+        copies = [now.world, *self.run.waypoints] if len(keys) == len(now.keys) else []
+        waypoints = sorted((w for w in copies if w.generation <= goal), key=lambda w: w.generation)
+        start = waypoints[-1] if waypoints else keys[-1]
+        run = self._new_run(start, waypoints)
+        run.head_for(goal)
+        run.wait(_SHORT_JUMP_SECONDS)
+        if start is keys[0] and goal == first:  # A reset, which undo takes back.
+            self._remember(now)
+        elif len(keys) < len(now.keys) or not self._has_run:
+            self._remember(now)
+            self._has_run = True
+        self._show(now._replace(world=start, keys=keys), run)
+
+    def tick(self) -> None:
+        """Start the next frame's step, if one is due. Play pauses at the end of a study."""
+        if not self.is_playing or not self.run.wait(0):
+            return
+        generation, last = self.run.generation, self.base.book.steps(self.base.page)
+        goal = generation + self.stride
+        if last is not None and generation < last <= goal:
+            goal, self.is_playing = last, False
+        self._advance_to(goal)
+
+    def record(self, sight: Sight) -> None:
+        """Add a generation to the population graph, which forgets any that are later."""
+        while self.graph and self.graph[-1][0] >= sight.generation:
+            self.graph.pop()
+        self.graph.append((sight.generation, as_float(sight.population)))
+
+    def _opened(self, book: Book, page: int) -> Moment:
+        world = book.world(page)
+        return Moment(world, (world,), None, book, page, next(self._serials))
+
+    def _advance_to(self, goal: int) -> None:
+        if not self._has_run:
+            self._remember(self.now())
+            self._has_run = True
+        self.run.head_for(goal)
+
+    def _change(self, moment: Moment) -> None:
+        run = self._new_run(moment.world)  # If the engine refuses the world, nothing has changed.
+        self._remember(self.now())
+        self._show(moment, run)
+
+    def _remember(self, moment: Moment) -> None:
+        kept, room = [*self.undos, moment][-_MOST_UNDOS:], self.machine.limits.memory
+        while len(kept) > 1 and sum(m.world.cells.nbytes for m in kept) > room * _SHARE_OF_MEMORY:
+            del kept[0]
+        self.undos, self.redos, self._has_run = kept, [], False
+
+    def _show(self, moment: Moment, run: Run | None = None) -> None:
+        self.run.head_for(None)
+        if moment.opening != self.base.opening:
+            self.graph.clear()
+        # One assignment, so that a frame never pairs one pattern's run with another's name.
+        self.shown = next(self._serials), run or self._new_run(moment.world), moment
+
+    def _new_run(self, world: World, waypoints: list[World] | None = None) -> Run:
+        return Run(world, self.machine, self._fail, waypoints or ())
+
+    def _fail(self, error: Exception) -> None:
+        self.is_playing = False
+        self.notices.append(Notice("error", explained(error)))
+
+
+def explained(error: Exception) -> str:
+    """Any failure as a line for the page."""
+    if isinstance(error, LifeError):
+        return str(error)
+    return "out of memory" if isinstance(error, MemoryError) else f"internal error: {error!r}"

@@ -1,0 +1,34 @@
+// What the modules share.
+
+/** The server's word on the pattern, from the last frame. See frames.py. */
+export const world = { isKnown: false };
+
+/** What only the page knows. */
+export const view = {
+  tool: "draw",
+  follows: false,
+  showsLines: true,
+  opening: null, // That of the pattern that the camera was last fitted to.
+  picture: null,
+  ghost: null, // The picture of a floating paste.
+  strokes: [], // Drawn, but not yet in a frame.
+  marquee: null, // Selected, but not yet in a frame.
+  pointer: null, // Where a mouse is, or a finger left a paste.
+  usesKeys: false, // If so, the middle of the view stands in for the pointer.
+  isLost: false,
+};
+
+const listeners = [];
+let isDue = false;
+
+/** Call a function, with the time, once in each animation frame in which anything has changed. */
+export const onChange = (listener) => listeners.push(listener);
+
+export function changed() {
+  if (isDue) return;
+  isDue = true;
+  requestAnimationFrame((time) => {
+    isDue = false;
+    for (const listener of listeners) listener(time);
+  });
+}
