@@ -16,6 +16,7 @@ from lifewright.model.cells.shading import Shades, shade
 from lifewright.model.numbers import as_float
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
+from lifewright.viewer.live import LiveRunner
 
 # A step that should take longer than this leaves a still.
 _QUICK_SECONDS = 0.06
@@ -145,7 +146,7 @@ class Run:
     def _step_to(self, goal: int) -> None:
         count = goal - self.generation
         if self._runner is None:
-            self._runner = Runner(self.start, *self._machine, count * _STEPS_AHEAD)
+            self._runner = LiveRunner(self.start, *self._machine, count * _STEPS_AHEAD)
         runner = self._runner
         is_slow = as_float(count) * self._seconds_each > _QUICK_SECONDS
         if self._still is None and (is_slow or runner.seconds > self._still_due):

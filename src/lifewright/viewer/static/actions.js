@@ -42,7 +42,7 @@ function zoomBy(change) {
 
 function pan(key, dots) {
   const [dx, dy] = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] }[key.slice(5)];
-  Object.assign(view, { follows: false, usesKeys: true });
+  Object.assign(view, { follows: false, usesKeys: view.tool !== "move" || Boolean(world.floating) });
   camera.glide(dx * dots, dy * dots);
 }
 
@@ -134,7 +134,7 @@ export const GROUPS = {
     zoomIn: action("Zoom in", ["]"], () => zoomBy(1)),
     zoomOut: action("Zoom out", ["["], () => zoomBy(-1)),
     scale: action(
-      "Cells of 1, 2, 4, 8 or 16 dots",
+      "Scale 1:1 to 1:16",
       ["1", "2", "4", "8", "6"],
       (key) => camera.zoomAt(camera.middle, Math.log2(key === "6" ? 16 : key)),
       ["1 2 4 8 6"],

@@ -10,7 +10,7 @@ import { changed } from "./state.js";
 const FRACTION = 16;
 const NEAREST = 6;
 const FARTHEST = -400000;
-const NEAREST_FIT = 5;
+const NEAREST_FIT = 6;
 const EASING_MS = 60;
 // Asked for beyond the screen on each side, so that a pan has something to show at once.
 const MARGIN = 48;

@@ -20,17 +20,19 @@ export function paintGraph() {
 
   const counts = points.map(([, population]) => population);
   const [least, most] = [Math.min(...counts), Math.max(...counts)];
+  const level = most ? 0.5 : 1; // Of a population that has not changed.
+  const yOf = (count) =>
+    3 + (height - 8) * (least < most ? (most - count) / (most - least) : level);
   let right = width;
   if (width >= LEAST_WIDTH_FOR_LABELS) {
     context.font = "10px system-ui, sans-serif";
     context.fillStyle = colours.faint;
     right -= Math.max(context.measureText(brief(most)).width, 20) + 6;
     if (least < most) context.fillText(brief(least), right + 6, height - 2);
-    context.fillText(brief(most), right + 6, least < most ? 10 : height / 2 + 3);
+    context.fillText(brief(most), right + 6, yOf(most) + (least < most ? 7 : 3));
   }
 
   const span = points.at(-1)[0];
-  const yOf = (count) => 3 + (height - 8) * (least < most ? (most - count) / (most - least) : 0.5);
   context.beginPath();
   context.moveTo(0, yOf(counts[0]));
   for (const [at, count] of points) context.lineTo(span ? (at / span) * right : right, yOf(count));

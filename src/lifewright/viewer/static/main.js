@@ -8,6 +8,7 @@ import { byId } from "./dom.js";
 import { feed, refreshIfMoved } from "./feed.js";
 import { paintGraph } from "./graph.js";
 import { dismiss } from "./notices.js";
+import { clamp } from "./numbers.js";
 import { paint } from "./painter.js";
 import { showState } from "./panel.js";
 import { listenToPointers } from "./pointer.js";
@@ -38,7 +39,7 @@ function meetPattern(opening) {
   const box = everything();
   fit();
   if (box && box === world.bbox && camera.goalZoom > ROOMY_ZOOM) {
-    camera.centre(box, Math.max(Math.floor(camera.goalZoom) - 1, ROOMY_ZOOM));
+    camera.centre(box, clamp(Math.floor(camera.goalZoom) - 1, ROOMY_ZOOM, ROOMY_ZOOM + 1));
   }
   camera.land();
   dismiss("result");

@@ -16,7 +16,7 @@ const RATE_SPAN_MS = 1000;
 
 const buttonFor = (name) => document.querySelector(`[data-do=${name}]`);
 const isInLongStep = () => world.busy && performance.now() - world.busySince > LONG_STEP_MS;
-export const isRunning = () => world.playing || isInLongStep();
+export const isRunning = () => world.playing || (isInLongStep() && world.goal !== null);
 
 let lastMark = null; // The time and the generation from which the rate is being measured.
 
@@ -67,8 +67,7 @@ function showContext() {
   setShown("context", box);
   if (!box) return;
   byId("context").dataset.mode = world.floating ? "floating" : "selected";
-  const size = `${brief(box.width)} × ${brief(box.height)}`;
-  setText("context-label", world.floating ? `Paste ${size}` : size);
+  setText("context-label", `${brief(box.width)} × ${brief(box.height)}`);
 }
 
 function showWhere() {

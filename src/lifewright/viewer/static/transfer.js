@@ -4,6 +4,7 @@ import { catalog } from "./api.js";
 import { make, setShown } from "./dom.js";
 import { command, queued } from "./feed.js";
 import { attempt, notify } from "./notices.js";
+import { world } from "./state.js";
 import { updateGhost } from "./tools.js";
 
 let lastCopied = ""; // For a browser that keeps its clipboard from pages.
@@ -25,6 +26,7 @@ export async function load(content, { isPaste = false } = {}) {
   const query = new URLSearchParams({ name: blob.name ?? "", ...(isPaste && { paste: "" }) });
   await queued(`open?${query}`, blob);
   document.querySelector("dialog[open]")?.close();
+  if (world.floating) notify("hint", "Move the paste, then click or press ✓ to put it down.");
   await updateGhost(true);
 }
 

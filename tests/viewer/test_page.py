@@ -1,0 +1,361 @@
+"""The page in a real browser, used as a person uses it and judged by what its canvas shows."""
+
+import re
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+import lifewright as lw
+from tests.conftest import _needs
+from tests.viewer import launching
+
+GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+CELL = 16  # The scale of an empty universe, whose cell (0, 0) is in the middle.
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+# The cells near the middle whose own middles are dark, at that scale and in the light theme.
+CELLS_ON_CANVAS = """size => {
+  const canvas = document.getElementById("board"), cells = [];
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  for (let y = -12; y <= 12; y++) for (let x = -11; x <= 11; x++) {
+    const at = ((canvas.height >> 1) + y * size) * canvas.width + (canvas.width >> 1) + x * size;
+    if (data[4 * at + 1] < 80) cells.push([x, y]);
+  }
+  return cells;
+}"""
+# The box of all that is painted in a colour far from the background's.
+INK_ON_CANVAS = """() => {
+  const canvas = document.getElementById("board"), xs = [], ys = [];
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  for (let at = 0; at < data.length / 4; at++) if (data[4 * at] < 150) {
+    xs.push(at % canvas.width); ys.push(Math.floor(at / canvas.width));
+  }
+  return xs.length ? [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)] : null;
+}"""
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def moved(cells, dx, dy):
+    return {(x + dx, y + dy) for x, y in cells}
+
+
+class Visit:
+    def __init__(self, page, process):
+        self.page, self.process, self.complaints = page, process, []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and self.complaints.append(m.text))
+
+    def spot(self, x, y):
+        box = self.page.locator("#board").bounding_box()
+        return box["x"] + box["width"] / 2 + x * CELL, box["y"] + box["height"] / 2 + y * CELL
+
+    def draw(self, cells):
+        for cell in sorted(cells):
+            self.page.mouse.click(*self.spot(*cell))
+
+    def drag(self, start, end):
+        self.page.mouse.move(*self.spot(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.spot(*end))
+        self.page.mouse.up()
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def paste(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.keys("ControlOrMeta+v")
+
+    def go_to(self, generation):
+        self.keys("g")
+        self.page.keyboard.type(f"{generation}\n")
+        expect(self.page.locator("#go-dialog")).to_be_hidden()
+
+    def reads(self, **texts):
+        for name, text in texts.items():
+            expect(self.page.locator(f"#{name}")).to_have_text(text)
+
+    def until(self, script, argument, is_right):
+        for _ in range(PATIENCE_MS // 100):
+            if is_right(found := self.page.evaluate(script, argument)):
+                return found
+            self.page.wait_for_timeout(50)
+        pytest.fail(f"the page stays at {found}")
+
+    def shows(self, cells):
+        self.until(CELLS_ON_CANVAS, CELL, lambda found: set(map(tuple, found)) == cells)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Not for the session: Playwright keeps an event loop running, which other tests would meet.
+    _needs(launching.CHROMIUM, "Chromium")
+    with launching.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Open the viewer. The test fails if the console or the server reports an error."""
+    visits = []
+
+    def start(*arguments, **device):
+        address, process = stack.enter_context(launching.viewer(*arguments))
+        settings = {"viewport": {"width": 900, "height": 720}, "reduced_motion": "reduce"}
+        context = browser.new_context(
+            permissions=["clipboard-read", "clipboard-write"], **settings | device
+        )
+        visits.append(Visit(stack.enter_context(context).new_page(), process))
+        visits[-1].page.goto(address)
+        visits[-1].reads(generation=re.compile(r"\d"))
+        return visits[-1]
+
+    with ExitStack() as stack:
+        yield start
+        for each in visits:
+            assert each.complaints == []
+            each.process.kill()
+            assert "Traceback" not in each.process.stderr.read()
+
+
+def test_drawn_glider_moves_in_four_steps_and_undo_takes_everything_back(visit):
+    v = visit()
+    expect(v.page.get_by_text("An empty universe")).to_be_visible()
+    v.draw(GLIDER)
+    v.reads(population="5")
+    v.shows(GLIDER)
+    expect(v.page.get_by_text("An empty universe")).to_be_hidden()
+    for _ in range(4):
+        v.click("Next generation")
+    v.reads(generation="4")
+    v.shows(moved(GLIDER, 1, 1))
+    v.keys(*["Space"] * 4)  # Not the button again, though that was clicked last.
+    v.shows(moved(GLIDER, 2, 2))
+    v.keys(*["Shift+Space"] * 4)
+    v.shows(moved(GLIDER, 1, 1))
+    v.click("Undo")
+    v.shows(GLIDER)
+    v.keys("ControlOrMeta+z")
+    v.shows(GLIDER - {max(GLIDER)})
+    v.click("Redo")
+    v.click("Redo")
+    v.shows(moved(GLIDER, 1, 1))
+    v.click("Reset")
+    v.shows(GLIDER)
+
+
+def test_strokes_selections_and_the_clipboard(visit):
+    v = visit()
+    v.drag((-4, 0), (4, 0))
+    v.shows({(x, 0) for x in range(-4, 5)})
+    v.click("Erase")
+    v.drag((2, 0), (6, 0))
+    v.click("Draw")
+    v.drag((-4, 0), (-2, 0))  # From a live cell, the pen erases.
+    v.draw({(-1, 1)})
+    v.shows({(-1, 0), (0, 0), (1, 0), (-1, 1)})
+    v.click("Select")
+    v.drag((-1, -1), (1, 1))
+    v.click("Rotate clockwise")
+    v.shows({(0, -1), (0, 0), (0, 1), (-1, -1)})
+    v.click("Flip left to right")
+    v.shows({(0, -1), (0, 0), (0, 1), (1, -1)})
+    v.click("Cut")
+    v.shows(set())
+    v.until("() => navigator.clipboard.readText()", None, lambda text: "2o$o$o!" in text)
+    v.keys("ControlOrMeta+v")
+    expect(v.page.get_by_role("button", name="Put the paste down")).to_be_visible()
+    v.keys("y")
+    v.draw({(6, 5)})
+    v.shows({(5, 4), (5, 5), (5, 6), (6, 6)})
+
+
+def test_pasted_rle_opens_and_its_name_stays_text(visit):
+    v, name = visit(), "<script>document.title = 1</script><img src=x onerror=alert(1)>"
+    v.paste(f"#N {name}\n#C <b>bold</b>\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!")
+    v.reads(title=name, laws="B36/S23")
+    v.shows(moved(GLIDER, -1, -1))
+    v.keys("i")
+    expect(v.page.locator("#about-dialog")).to_contain_text("<b>bold</b>")
+    expect(v.page).to_have_title(f"{name} · Lifewright")
+    expect(v.page.locator("body script, body b, img[src=x]")).to_have_count(0)
+
+
+def test_bad_input_is_shown_and_changes_nothing(visit):
+    v = visit("glider")
+    v.page.evaluate(DROP, ["bad.txt", ".X.\n.Q.\n"])
+    alert = v.page.get_by_role("alert")
+    expect(alert).to_have_text("bad.txt:2:2: expected '.' or 'X', found 'Q'")
+    v.click("Rule and grid")
+    v.page.get_by_role("textbox", name="Grid").fill("torus:2x2")
+    v.click("Apply")
+    expect(alert).to_have_text("a 2x2 torus is too small for a 3x3 pattern")
+    v.keys("Escape")
+    v.shows(moved(GLIDER, -1, -1))
+    expect(v.page.get_by_role("button", name="Undo")).to_be_disabled()
+
+    v.click("Rule and grid")
+    v.click("Torus")
+    v.click("Apply")
+    v.reads(laws="B3/S23 · 120x80 torus", population="5")
+    left, top, right, bottom = v.until(INK_ON_CANVAS, None, lambda box: box[2] - box[0] > 300)
+    assert (right - left) / (bottom - top) == pytest.approx(120 / 80, rel=0.02)  # The border.
+
+
+def test_saved_file_reads_back(visit, tmp_path):
+    v = visit("glider", "-g", 40)
+    v.reads(generation="40")
+    v.click("Save")
+    v.page.get_by_label("Format").select_option("mc")
+    with v.page.expect_download() as download:
+        v.click("Download")
+    path = tmp_path / download.value.suggested_filename
+    download.value.save_as(path)
+    assert path.name == "glider.mc"
+    assert set(lw.read(path).cells()) == moved(GLIDER, 10, 10)
+
+    v.click("Open")
+    v.page.get_by_role("button", name="Acorn").click()
+    v.reads(title="Acorn", population="7", generation="0")
+    v.page.get_by_label("Pattern file").set_input_files(path)
+    v.reads(population="5", generation="40")
+    v.shows(moved(GLIDER, -1, -1))
+
+
+def test_reload_keeps_the_state_and_a_lost_server_is_shown(visit):
+    v = visit("glider")
+    v.go_to(8)
+    v.drag((0, 0), (-5, 3))
+    v.keys("e")
+    v.shows(moved(GLIDER, -4, 4))
+    v.page.reload()
+    v.reads(generation="8")
+    v.shows(moved(GLIDER, -4, 4))
+    expect(v.page.get_by_role("button", name="Erase")).to_have_attribute("aria-pressed", "true")
+    v.click("Undo")
+    v.shows(moved(GLIDER, -6, 2))
+
+    assert v.complaints == []
+    v.process.kill()
+    expect(v.page.get_by_role("alert")).to_contain_text("The server does not answer")
+    v.shows(moved(GLIDER, -6, 2))
+    v.page.close()
+    v.complaints = [text for text in v.complaints if "net::ERR_" not in text]
+
+
+def test_zoom_reaches_from_a_pattern_2_to_the_60_wide_to_its_cells(visit):
+    v = visit()
+    far = 2**60
+    v.paste(f"x = 0, y = 0\n2o$2o{far - 4}b2o!")
+    v.reads(population="6", where=re.compile("Scale 2⁵¹:1"))
+    v.until(INK_ON_CANVAS, None, lambda box: box and box[2] - box[0] == (far >> 51) - 1)
+    v.paste(f"#CXRLE Pos={far},{-far}\nx = 3, y = 3\nbo$2bo$3o!")
+    expect(v.page.get_by_role("button", name="Put the paste down")).to_be_visible()
+    v.keys("Escape")
+
+    v.page.evaluate(DROP, ["far.rle", f"#CXRLE Pos={far},{-far}\nx = 3, y = 3\nbo$2bo$3o!"])
+    v.shows(moved(GLIDER, -1, -1))
+    v.keys("d")
+    v.draw({(5, 5)})
+    v.reads(population="6")
+    v.shows(moved(GLIDER, -1, -1) | {(5, 5)})
+    # The cell under the pointer stays under it.
+    v.page.mouse.wheel(0, -100)
+    v.reads(where=re.compile("Scale 1:22 "))
+    v.page.mouse.down()
+    v.page.mouse.up()
+    v.reads(population="5")
+
+
+def test_play_follows_a_glider_and_pauses(visit):
+    v = visit("glider", "--engine", "reference")
+    v.click("Follow")
+    v.page.get_by_role("slider", name="Speed").fill("5")
+    v.reads(**{"speed-text": "32 a frame"})
+    v.click("Play")
+    v.reads(generation=re.compile(r"\d{3}"), rate=re.compile(r"\d gen/s"))
+    v.click("Pause")
+    v.reads(rate="paused")
+    v.go_to(2000)
+    v.reads(generation="2,000")
+    v.shows(moved(GLIDER, -1, -1))
+
+
+def test_pan_and_stop_answer_during_an_endless_step(visit):
+    v = visit("block", "--engine", "reference")
+    v.drag((0, 0), (0.5, 0.5))
+    v.go_to("10^30")
+    expect(v.page.get_by_text("Computing generation 1.00×10³⁰")).to_be_visible()  # noqa: RUF001
+    v.keys(*["ArrowLeft"] * 10)
+    v.until(INK_ON_CANVAS, None, lambda box: box is None)
+    v.keys("m")  # The page has dropped the block by now, so it must come from the server.
+    v.until(INK_ON_CANVAS, None, bool)
+    v.click("Stop")
+    expect(v.page.locator("#busy")).to_be_hidden()
+    v.reads(rate="paused", population="4")
+
+
+def test_studies_are_browsed_one_by_one(visit):
+    v = visit()
+    v.page.evaluate(DROP, ["lab.in", "3 3\n1\n1\n2 2\n5 5\n3\n3\n2 3\n3 3\n4 3\n0 0\n"])
+    v.reads(studies="of 2", population="1")
+    v.page.get_by_role("spinbutton", name="Study").fill("2")
+    v.page.locator("#board").focus()
+    v.reads(laws="B3/S23 · 5x5 box")
+    v.keys("6", "Enter")  # Play pauses at the study's last generation.
+    v.reads(rate="paused", **{"scrub-text": "3 of 3"})
+    v.shows({(0, -1), (0, 0), (0, 1)})
+    v.page.get_by_role("slider", name="Generation of this run").fill("2")
+    v.shows({(-1, 0), (0, 0), (1, 0)})
+
+
+def test_keyboard_alone_draws_and_every_control_has_a_name(visit):
+    v = visit()
+    v.keys(".", "Shift+ArrowRight", ".", "Shift+ArrowRight", ".", "Shift+ArrowLeft", "Space")
+    v.shows({(0, -1), (0, 0), (0, 1)})
+    v.keys("Tab", "Tab", "Tab", "Enter")
+    expect(v.page.get_by_role("button", name="Erase")).to_have_attribute("aria-pressed", "true")
+    v.keys("a")
+    expect(v.page.locator("#context")).to_be_visible()
+    controls = re.findall(
+        r"- (?:button|slider|spinbutton)(.*)", v.page.locator("body").aria_snapshot()
+    )
+    assert len(controls) > 30
+    assert all(control.startswith(' "') for control in controls)
+    v.keys("?")
+    expect(v.page.get_by_role("dialog", name="Keys")).to_contain_text("Rotate clockwise")
+
+
+def test_phone_draws_with_a_finger_pinches_and_has_every_control_on_screen(visit):
+    size = {"width": 360, "height": 640}
+    v = visit(viewport=size, has_touch=True, is_mobile=True, color_scheme="dark")
+    expect(v.page.locator("html")).to_have_attribute("data-theme", "dark")
+    v.page.get_by_role("button", name="Light or dark").tap()
+    for cell in sorted(moved(GLIDER, 0, 2)):
+        v.page.touchscreen.tap(*v.spot(*cell))
+    v.shows(moved(GLIDER, 0, 2))
+
+    fingers = v.page.context.new_cdp_session(v.page)
+    for kind, reach in ("touchStart", 4), ("touchMove", 3), ("touchMove", 2), ("touchEnd", 0):
+        spots = [v.spot(side * reach, -2) for side in (-1, 1) if reach]
+        points = [{"x": x, "y": y} for x, y in spots]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    v.reads(where="Scale 1:8", population="5")
+
+    boxes = v.page.locator("button:visible, input:visible").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) > 20
+    assert all(0 <= box["left"] < box["right"] <= size["width"] for box in boxes)
+    assert all(0 <= box["top"] < box["bottom"] <= size["height"] for box in boxes)

@@ -1,0 +1,206 @@
+"""Edits, time travel and frames, with no browser and no socket."""
+
+import json
+import threading
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lifewright as lw
+from lifewright.engines.runner import Runner
+from lifewright.formats import catalog
+from lifewright.model.errors import TooLargeError
+from lifewright.system.limits import Limits
+from lifewright.viewer import commands, files, frames, running
+from lifewright.viewer.files import Book
+from lifewright.viewer.messages import Message
+from lifewright.viewer.running import Machine
+from lifewright.viewer.session import Session
+
+LIMITS = Limits.chosen()
+PATIENCE = 60
+
+
+class Driver:
+    def __init__(self, text):
+        book = Book.of_upload(text.encode(), "test", LIMITS)
+        self.session = Session(book, Machine("bigint", LIMITS))
+
+    def send(self, name, **fields):
+        request = Message(json.dumps({"do": name, **fields}).encode())
+        return commands.perform(self.session, request)["text"]
+
+    def do(self, name, **fields):
+        answer = self.send(name, **fields)
+        assert self.session.run.wait(PATIENCE)
+        return answer
+
+    def select(self, *box):
+        self.do("select", box=list(map(str, box)))
+
+    def frame(self, window=(-50, -50, 100, 100), level=0, seen="", tick=False):
+        request = {"window": list(map(str, window)), "level": level, "seen": seen, "tick": tick}
+        data = frames.frame(self.session, Message(json.dumps(request).encode()))
+        end = 4 + int.from_bytes(data[:4])
+        return json.loads(data[4:end]), data[end:]
+
+    @property
+    def pattern(self):
+        return lw.Pattern(self.session.run.world())
+
+    @property
+    def cells(self):
+        return set(self.pattern.cells())
+
+
+def after(cells, generations):
+    universe = lw.Universe(lw.Pattern.from_cells(cells), engine="reference")
+    universe.advance(generations)
+    return set(universe.pattern.cells())
+
+
+@settings(max_examples=25)
+@given(st.lists(st.integers(0, 12) | st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=12))
+def test_any_generation_follows_from_the_last_edit_before_it(moves):
+    """A number goes to that generation, and a pair draws that cell."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(running, "_SECONDS_BETWEEN_STILLS", 0)  # So that there are waypoints.
+        patch.setattr(running, "_SHARE_FOR_STILLS", 1e9)
+        driver, generation = Driver("r-pentomino"), 0
+        edited = {0: driver.cells}
+        for move in moves:
+            if isinstance(move, int):
+                driver.do("go", to=str(generation := move))
+                edited = {at: cells for at, cells in edited.items() if at <= generation}
+            else:
+                edited[generation] = driver.cells | {move}
+                driver.do("draw", cells=list(map(str, move)), alive=True)
+            assert driver.pattern.generation == generation
+            assert driver.cells == after(edited[max(edited)], generation - max(edited))
+
+
+def test_undo_brings_back_an_edit_that_a_step_back_or_a_reset_dropped():
+    driver = Driver("2o$2o!")
+    driver.do("go", to="+5")
+    driver.do("draw", cells=["9", "9"], alive=True)
+    for there in "-1", "0":
+        driver.do("go", to=there)
+        assert (9, 9) not in driver.cells
+        driver.do("undo")
+        assert (driver.pattern.generation, (9, 9) in driver.cells) == (5, True)
+
+
+def test_pattern_cannot_go_back_before_its_file():
+    driver = Driver("#CXRLE Gen=7\nx = 3, y = 1\n3o!")
+    driver.do("step", back=True, whole=False)
+    assert driver.pattern.generation == 7
+    with pytest.raises(lw.LifeError, match="starts at generation 7"):
+        driver.do("go", to="6")
+
+
+@pytest.mark.parametrize("size", [(4, 1), (5, 2), (3, 3), (2, 7)])
+def test_four_turns_leave_a_selection_where_it_was(size):
+    driver = Driver("o20bo!")
+    driver.select(0, 0, *size)
+    for turns in range(1, 5):
+        driver.do("turn", how="right")
+        assert (driver.cells == {(0, 0), (21, 0)}) == (turns == 4)
+    assert driver.session.base.selection == (0, 0, *size)
+
+
+def test_finite_grid_ignores_the_pen_outside_and_refuses_to_lose_cells():
+    driver = Driver("XXX\n...\n")
+    driver.do("draw", cells=["0", "1", "0", "2"], alive=True)
+    commands.receive(driver.session, b"2o!", "", is_paste=True)
+    with pytest.raises(lw.LifeError, match="outside the 3x2 box"):
+        driver.do("place", at=["2", "1"])
+    driver.do("place", at=["1", "1"])  # It was still floating.
+    with pytest.raises(lw.LifeError, match="outside the 3x2 box"):
+        driver.do("turn", how="left")
+    assert driver.pattern.to_text() == "XXX\nXXX\n"
+
+
+def test_fill_and_clear_keep_to_the_selection():
+    driver = Driver("o$$$$$o!")
+    driver.select(-1, -1, 3, 2)
+    driver.do("fill", percent=100)
+    assert driver.cells == {(x, y) for x in (-1, 0, 1) for y in (-1, 0)} | {(0, 5)}
+    driver.select(0, 0, 9, 9)
+    driver.do("clear", outside=True)
+    assert driver.cells == {(0, 0), (1, 0), (0, 5)}
+    driver.select(0, 0, 100, 100)
+    driver.do("fill", percent=20)
+    assert 1700 < len(driver.cells) < 2300  # Over seven standard deviations.
+    driver.select(0, 0, 2**40, 2**40)
+    with pytest.raises(lw.LifeError, match="too many to fill"):
+        driver.do("fill", percent=20)
+    driver.do("clear", outside=False)
+    assert driver.cells == set()
+
+
+def test_new_rule_moves_no_cell_and_a_paste_keeps_it():
+    driver = Driver("XX..\n....\n....\n")
+    driver.do("laws", rule="HighLife", grid="box:4x3")
+    assert (driver.pattern.rule, driver.cells) == ("B36/S23", {(0, 0), (1, 0)})
+    with pytest.warns(lw.LifeWarning, match="is for B3/S23, and the rule stays B36/S23"):
+        commands.receive(driver.session, b"block", "", is_paste=True)
+    driver.do("laws", rule="B3/S23:T8,8", grid="box:4x3")
+    assert driver.pattern.grid == "torus:8x8"
+
+
+@pytest.mark.parametrize("format", catalog.FORMATS)
+def test_every_format_is_saved_and_opened_again(format):
+    world = Driver("xs7_2596").session.run.world()
+    again = Book.of_upload(files.saved(world, format, LIMITS), "saved", LIMITS).world(0)
+    assert again.cells.at_origin() == world.cells
+
+
+def test_frame_holds_only_the_pixels_in_view_and_only_if_they_are_new():
+    driver = Driver(f"x = 0, y = 0\n2o$2o{2**70}bo!")
+    state, pixels = driver.frame(window=(1, -5, 3, 6))
+    assert (state["picture"]["box"], pixels) == (["1", "0", "3", "1"], b"\xff\0\0")
+    assert state["bbox"] == ["0", "0", str(2**70 + 3), "2"]
+    assert driver.frame(window=(1, -5, 3, 6), seen=state["picture"]["version"])[1] == b""
+    assert driver.frame(level=69)[1] == b"\1\0\1"
+
+
+def test_play_takes_one_step_for_each_tick_and_graphs_it():
+    driver = Driver("r-pentomino")
+    first = driver.cells
+    driver.do("speed", speed=2)
+    driver.frame(tick=True)  # It is not playing yet.
+    driver.do("play")
+    for tick in True, False, True, False:
+        state, _ = driver.frame(tick=tick)
+        assert driver.session.run.wait(PATIENCE)
+    assert state["graph"] == [[at, len(after(first, at))] for at in (0, 4, 8)]
+
+
+def test_frames_edits_and_pause_do_not_wait_for_an_engine_that_is_stuck(monkeypatch):
+    driver, release = Driver("3o!"), threading.Event()
+    monkeypatch.setattr(Runner, "advance", lambda *_: release.wait())
+    try:
+        driver.send("go", to="1")
+        state, pixels = driver.frame()
+        assert (state["busy"], state["goal"], pixels) == (True, "1", b"\xff" * 3)
+        driver.send("pause")
+        assert driver.frame()[0]["goal"] is None
+        driver.do("draw", cells=["3", "0"], alive=True)
+        assert driver.frame()[1] == b"\xff" * 4
+    finally:
+        release.set()
+
+
+def test_engine_that_fails_stops_play_with_a_message_and_keeps_the_cells(monkeypatch):
+    def fail(*_):
+        raise TooLargeError("it does not fit")
+
+    driver = Driver("3o!")
+    monkeypatch.setattr(Runner, "advance", fail)
+    driver.do("play")
+    notices = driver.frame(tick=True)[0]["notices"]
+    assert driver.session.run.wait(PATIENCE)
+    state, pixels = driver.frame()
+    assert notices + state["notices"] == [["error", "it does not fit"]]
+    assert (state["playing"], pixels) == (False, b"\xff" * 3)
