@@ -1,5 +1,6 @@
 """The viewer in a real browser: frames a second, and how soon it answers during a huge step."""
 
+import re
 import statistics
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,8 @@ SOUP_SIDE = 4096
 WARM_UP_SECONDS, SECONDS = 3, 2
 LEAST_SHARE, MOST_DELAY = 0.5, 0.1
 HUGE_SPEED = 24  # 2^24 generations a frame.
-PATIENCE_MS = 120_000
+GLIDE_MS = 500  # By then a pan has ended.
+PATIENCE_MS = 60_000
 
 # A frame counts if it paints a picture from the server that the last frame did not have.
 FRAMES_A_SECOND = """async seconds => {
@@ -71,12 +73,14 @@ def frame_rate(browser: Any, pattern: Path | str, repeats: int) -> tuple[float, 
 def delays(browser: Any, pattern: Path, repeats: int) -> dict[str, list[float]]:
     seconds: dict[str, list[float]] = {"Pan": [], "Pause": []}
     with playing(browser, pattern, HUGE_SPEED) as page:
-        for repeat in range(2 * repeats):
+        for _ in range(repeats):
             page.get_by_text("Computing generation").wait_for()
-            seconds["Pan"].append(page.evaluate(DELAY, ("ArrowLeft", "ArrowRight")[repeat % 2]))
-            page.wait_for_timeout(500)
+            for key in ["ArrowLeft", "ArrowRight"] * 3:
+                seconds["Pan"].append(page.evaluate(DELAY, key))
+                page.wait_for_timeout(GLIDE_MS)
             seconds["Pause"].append(page.evaluate(DELAY, "Enter"))
-            page.locator("#busy").wait_for(state="hidden")
+            page.keyboard.press("r")  # Once the soup has settled, no step is huge.
+            page.locator("#generation", has_text=re.compile("^0$")).wait_for()
             page.keyboard.press("Enter")
     return seconds
 

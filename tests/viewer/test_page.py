@@ -359,3 +359,25 @@ def test_phone_draws_with_a_finger_pinches_and_has_every_control_on_screen(visit
     assert len(boxes) > 20
     assert all(0 <= box["left"] < box["right"] <= size["width"] for box in boxes)
     assert all(0 <= box["top"] < box["bottom"] <= size["height"] for box in boxes)
+
+
+def test_identify_names_the_selection_and_a_long_search_blocks_nothing(visit):
+    v = visit()
+    v.paste("bo$2bo$3o4b2o$7b2o!")
+    v.reads(population="9")
+    v.keys("s")
+    v.drag((-6, -4), (0, 4))
+    expect(v.page.locator("#context")).to_be_visible()
+    v.click("Identify")
+    expect(v.page.locator(".result")).to_contain_text("glider: spaceship, c/4 diagonal, period 4")
+
+    v.page.evaluate(DROP, ["soup.rle", lw.soup(512, 512, seed=1, grid="infinite").to_text()])
+    v.reads(title="soup.rle")
+    with v.page.expect_response(
+        lambda r: r.url.endswith("identify") and r.request.post_data == "{}"
+    ):
+        v.click("Identify")
+        v.keys("Space")
+        v.reads(generation="1")
+        v.keys("Escape")
+    expect(v.page.locator(".result")).to_have_count(0)

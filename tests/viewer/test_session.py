@@ -2,6 +2,7 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from lifewright.model.errors import TooLargeError
 from lifewright.system.limits import Limits
 from lifewright.viewer import commands, files, frames, running
 from lifewright.viewer.files import Book
+from lifewright.viewer.identifier import Identifier
 from lifewright.viewer.messages import Message
 from lifewright.viewer.running import Machine
 from lifewright.viewer.session import Session
@@ -204,3 +206,14 @@ def test_engine_that_fails_stops_play_with_a_message_and_keeps_the_cells(monkeyp
     state, pixels = driver.frame()
     assert notices + state["notices"] == [["error", "it does not fit"]]
     assert (state["playing"], pixels) == (False, b"\xff" * 3)
+
+
+def test_cancelled_search_gives_no_answer_and_a_failed_one_says_why():
+    identifier, soup = Identifier(), lw.soup(1024, 1024, seed=1, grid="infinite")
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(identifier.describe, soup, LIMITS)
+        while not wait([answer], timeout=0.01).done:
+            identifier.cancel()
+    assert answer.result() is None
+    with pytest.raises(lw.LifeError, match=r"cannot identify this: .*--max-memory"):
+        identifier.describe(lw.soup(64, 64, seed=1), Limits(1, 100))

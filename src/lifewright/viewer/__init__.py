@@ -5,6 +5,7 @@
     session                  the one pattern on show, with its undo history
     running, live            that pattern on an engine, stepped on a thread of its own
     edits, files             new worlds from old, and from and to bytes
+    identifier               what a selection is
 
 The page owns the camera and nothing else, so a reload loses nothing. The routes are private to it.
 """

@@ -5,6 +5,7 @@ each pixel of its `picture`, which is only the part of the window that has live 
 """
 
 import json
+from time import perf_counter
 from typing import Any
 
 from lifewright.model.box import Box
@@ -20,8 +21,8 @@ from lifewright.viewer.session import Moment, Session
 
 _MOST_PIXELS = 1 << 25  # An 8K screen.
 _MOST_LEVELS = 1 << 19  # Past the longest count that can be typed.
-# A frame waits this long for the step under way, and a pan waits behind it.
-_STEP_PATIENCE = 0.02
+# A frame waits a little for the step under way, unless that has proved to be a long one.
+_STEP_PATIENCE, _LONG_STEP_SECONDS = 0.02, 0.2
 _LONGEST_GHOST_SIDE = 2048
 
 
@@ -34,7 +35,8 @@ def frame(session: Session, request: Message) -> bytes:
     if window.width * window.height > _MOST_PIXELS:
         raise InputError(f"a window of {window.in_words()} pixels is too large")
     seen = request.get("seen", str)
-    session.run.wait(_STEP_PATIENCE)
+    if perf_counter() - session.run.set_off < _LONG_STEP_SECONDS:
+        session.run.wait(_STEP_PATIENCE)
     serial, run, moment = session.shown
     was_at_rest, picture = run.wait(0), dict[str, Any]()
 

@@ -18,6 +18,7 @@ from lifewright.formats import catalog
 from lifewright.formats.classics import CLASSICS
 from lifewright.model.errors import LifeError
 from lifewright.model.numbers import brief_size
+from lifewright.pattern import Pattern
 from lifewright.viewer import commands, edits, files, frames
 from lifewright.viewer.guard import Guard
 from lifewright.viewer.messages import Message
@@ -49,6 +50,7 @@ def application(session: Session, token: str) -> ASGIApp:
         "command": asked(commands.perform),
         "catalog": asked(_catalog),
         "notes": asked(lambda session, _: {"comments": session.base.world.notes.comments}),
+        "identify": asked(_identify),
         "save": asked(_save),
         "open": _endpoint(upload, MOST_UPLOADED_BYTES),
     }
@@ -71,6 +73,15 @@ def _catalog(session: Session, request: Message) -> Answer:
         "speeds": [SLOWEST, FASTEST],
         "mostBytes": MOST_UPLOADED_BYTES,
     }
+
+
+def _identify(session: Session, request: Message) -> Answer:
+    if request.has("cancel"):
+        session.identifier.cancel()
+        return {}
+    now = session.now()
+    pattern = Pattern(edits.excerpt(now.world, now.selection))
+    return {"text": session.identifier.describe(pattern, session.machine.limits)}
 
 
 def _save(session: Session, request: Message) -> Answer:

@@ -6,7 +6,6 @@ take long first leaves a *still*, an immutable copy, so that looks and edits nev
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from time import perf_counter
 from typing import NamedTuple
 
@@ -18,8 +17,8 @@ from lifewright.model.world import World
 from lifewright.system.limits import Limits
 from lifewright.viewer.live import LiveRunner
 
-# A step that should take longer than this leaves a still.
-_QUICK_SECONDS = 0.06
+# A step leaves a still if it should take long, or if that is cheap: any step may meet a compiler.
+_QUICK_SECONDS, _CHEAP_STILL_SECONDS = 0.06, 0.001
 # Stills show a long step's progress and shorten a step back, and may take this share of the time.
 _SECONDS_BETWEEN_STILLS, _SHARE_FOR_STILLS = 0.4, 0.05
 _MOST_WAYPOINTS, _SHARE_OF_MEMORY = 64, 1 / 16
@@ -61,13 +60,16 @@ class Run:
         self.start, self._machine, self._on_failure = world, machine, on_failure
         self.waypoints = tuple(waypoints)  # Generations passed on the way, the earliest first.
         self.goal: int | None = None
-        self.sight = _sight_of(world)  # The last that anyone has had.
+        self.set_off = 0.0  # When it last left its rest.
+        self._sight = _sight_of(world)  # Of the engine, when it was last at rest.
         self._still: World | None = world
+        self._last_window: tuple[Box, int] | None = None  # Of a still, with its level.
         self._runner: Runner | None = None
         self._engine_lock, self._goal_lock = threading.Lock(), threading.Lock()
         self._idle = threading.Event()
         self._idle.set()
         self._seconds_each = float("inf")  # For a generation, in the last step.
+        self._still_seconds = 0.0  # What the last still took.
         self._still_due = _SECONDS_BETWEEN_STILLS  # In seconds of stepping.
 
     @property
@@ -90,6 +92,7 @@ class Run:
             self.goal = goal
             if goal is not None and self._idle.is_set():
                 self._idle.clear()
+                self.set_off = perf_counter()
                 threading.Thread(target=self._work, daemon=True).start()
 
     def world(self) -> World:
@@ -112,29 +115,36 @@ class Run:
         if self._still is None and self._engine_lock.acquire(timeout=_LOOK_PATIENCE):
             try:
                 if self._still is None and (runner := self._runner):
-                    if self.sight.generation != runner.generation:
-                        self.sight = Sight(runner.generation, runner.population(), runner.bbox())
-                    chosen = choose(self.sight)
-                    return self.sight, chosen and runner.shade(*chosen[0], chosen[1])
+                    chosen = choose(self._sight)
+                    return self._sight, chosen and runner.shade(*chosen[0], chosen[1])
             finally:
                 self._engine_lock.release()
         if (still := self._still) is None:
-            return self.sight, None
-        sight = self.sight = _sight_of(still)
+            return self._sight, None
+        sight = _sight_of(still)
         chosen = choose(sight)
+        self._last_window = chosen or self._last_window
         return sight, chosen and shade(still.cells, *chosen[0], chosen[1])
 
     def _work(self) -> None:
         with self._engine_lock:
             while (goal := self._next_goal()) is not None:
                 try:
-                    with suppress(_DivertedError):
+                    try:
                         self._step_to(goal)
+                    finally:
+                        self._come_to_rest()
+                except _DivertedError:
+                    continue
                 except Exception as error:
                     self.goal = None
                     self._on_failure(error)
-                if self._runner and self._runner.generation != self.generation:
-                    self._still = None
+
+    def _come_to_rest(self) -> None:
+        """Measure here, and not in a look, since the first measure may need a kernel compiled."""
+        if (runner := self._runner) and runner.generation != self._sight.generation:
+            self._sight = Sight(runner.generation, runner.population(), runner.bbox())
+            self._still = None
 
     def _next_goal(self) -> int | None:
         with self._goal_lock:
@@ -149,7 +159,8 @@ class Run:
             self._runner = LiveRunner(self.start, *self._machine, count * _STEPS_AHEAD)
         runner = self._runner
         is_slow = as_float(count) * self._seconds_each > _QUICK_SECONDS
-        if self._still is None and (is_slow or runner.seconds > self._still_due):
+        is_cheap = self._still_seconds < _CHEAP_STILL_SECONDS
+        if self._still is None and (is_slow or is_cheap or runner.seconds > self._still_due):
             self._take_still()
 
         def progress(done: int) -> None:
@@ -170,9 +181,13 @@ class Run:
         """Call this with the engine's lock."""
         assert self._runner is not None
         start, still = perf_counter(), self._runner.world()
-        self._still = still
+        if self._still and self._last_window:
+            # The first look at any cells goes over them all. Meanwhile the old still serves.
+            _sight_of(still)
+            shade(still.cells, *self._last_window[0], self._last_window[1])
+        self._still, self._still_seconds = still, perf_counter() - start
         if self._runner.seconds > self._still_due:
-            gap = max(_SECONDS_BETWEEN_STILLS, (perf_counter() - start) / _SHARE_FOR_STILLS)
+            gap = max(_SECONDS_BETWEEN_STILLS, self._still_seconds / _SHARE_FOR_STILLS)
             self._still_due = self._runner.seconds + gap
             kept = [*self.waypoints, still][-_MOST_WAYPOINTS:]
             room = self._machine.limits.memory * _SHARE_OF_MEMORY

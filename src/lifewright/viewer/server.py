@@ -54,6 +54,7 @@ class Server:
                 uvicorn.Server(self._config).run([self._socket])
         finally:
             sys.setswitchinterval(interval)
+            self._session.identifier.cancel()
             self._session.pause()
             self._session.run.wait(_CLOSING_SECONDS)
 

@@ -11,6 +11,7 @@ from lifewright.model.errors import InputError, LifeError
 from lifewright.model.numbers import as_float, brief
 from lifewright.model.world import World
 from lifewright.viewer.files import Book
+from lifewright.viewer.identifier import Identifier
 from lifewright.viewer.running import Machine, Run, Sight
 
 # A speed below 0 is one generation now and then, and the page keeps the time. k is 2^k a frame.
@@ -51,6 +52,7 @@ class Session:
         self.is_playing, self.speed = False, _FIRST_SPEED
         self.floating: Cells | None = None  # A paste that has yet to be put down.
         self.notices: deque[Notice] = deque(maxlen=8)
+        self.identifier = Identifier()
         self.graph: deque[tuple[int, float]] = deque(maxlen=_GRAPH_POINTS)
         self.undos: list[Moment] = []
         self.redos: list[Moment] = []
@@ -145,8 +147,12 @@ class Session:
         generation, last = self.run.generation, self.base.book.steps(self.base.page)
         goal = generation + self.stride
         if last is not None and generation < last <= goal:
-            goal, self.is_playing = last, False
+            self.is_playing = False
+            self._advance_to(last)
+            return
         self._advance_to(goal)
+        if not self.is_playing:  # A pause takes no lock, and may have come in between.
+            self.pause()
 
     def record(self, sight: Sight) -> None:
         """Add a generation to the population graph, which forgets any that are later."""

@@ -42,7 +42,10 @@ function zoomBy(change) {
 
 function pan(key, dots) {
   const [dx, dy] = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] }[key.slice(5)];
-  Object.assign(view, { follows: false, usesKeys: view.tool !== "move" || Boolean(world.floating) });
+  Object.assign(view, {
+    follows: false,
+    usesKeys: view.tool !== "move" || Boolean(world.floating),
+  });
   camera.glide(dx * dots, dy * dots);
 }
 
@@ -79,17 +82,16 @@ async function cancel() {
   else if (!dismiss()) await select(null);
 }
 
-let isIdentifying = false;
-
+/** Closing the message that says it is searching ends the search. */
 async function identify() {
-  if (isIdentifying) return;
-  isIdentifying = true;
-  const waiting = notify("result", `Identifying the ${world.selection ? "selection" : "pattern"}…`);
+  const text = `Identifying the ${world.selection ? "selection" : "pattern"}…`;
+  const waiting = notify("result", text);
+  waiting.addEventListener("dismiss", () => post("identify", { cancel: true }).catch(() => {}));
   try {
-    notify("result", (await post("identify")).text);
+    const found = await post("identify");
+    if (found.text) notify("result", found.text);
   } finally {
     waiting.remove();
-    isIdentifying = false;
   }
 }
 

@@ -5,6 +5,7 @@
 
 import { LostError, post, unpacked } from "./api.js";
 import { camera } from "./camera.js";
+import { setShown } from "./dom.js";
 import { notify } from "./notices.js";
 import { boxOf, spelled } from "./numbers.js";
 import { changed, view, world } from "./state.js";
@@ -41,10 +42,13 @@ export async function queued(route, body) {
   const answer = commands.then(() => post(route, body));
   commands = answer.catch(() => {});
   unanswered += 1;
+  const slow = setTimeout(setShown, LONG_STEP_MS, "working", true);
   try {
     return await answer;
   } finally {
     unanswered -= 1;
+    clearTimeout(slow);
+    if (!unanswered) setShown("working", false);
     await refresh();
   }
 }

@@ -7,6 +7,7 @@ import { colours } from "./theme.js";
 
 const canvas = byId("graph");
 const context = canvas.getContext("2d");
+const HUGE = 1e200; // What the server sends for any larger count.
 const LEAST_WIDTH_FOR_LABELS = 160;
 
 export function paintGraph() {
@@ -24,7 +25,7 @@ export function paintGraph() {
   const yOf = (count) =>
     3 + (height - 8) * (least < most ? (most - count) / (most - least) : level);
   let right = width;
-  if (width >= LEAST_WIDTH_FOR_LABELS) {
+  if (width >= LEAST_WIDTH_FOR_LABELS && most < HUGE) {
     context.font = "10px system-ui, sans-serif";
     context.fillStyle = colours.faint;
     right -= Math.max(context.measureText(brief(most)).width, 20) + 6;

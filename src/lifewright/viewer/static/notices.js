@@ -5,14 +5,19 @@ import { setIcon } from "./icons.js";
 
 const LIFETIMES_MS = { hint: 3000, warning: 12000 };
 
+function dismissOne(notice) {
+  notice.dispatchEvent(new Event("dismiss"));
+  notice.remove();
+}
+
 /** `kind` is error, warning, hint or result. A message replaces the last one of its kind. */
 export function notify(kind, text) {
   const close = make("button", { type: "button", ariaLabel: "Dismiss" });
   setIcon(close, "close");
   const notice = make("div", { className: `card notice ${kind}` }, make("span", {}, text), close);
   notice.setAttribute("role", kind === "error" ? "alert" : "status");
-  close.addEventListener("click", () => notice.remove());
-  if (kind !== "warning") dismiss(kind);
+  close.addEventListener("click", () => dismissOne(notice));
+  if (kind !== "warning") byId("notices").querySelector(`.${kind}`)?.remove();
   byId("notices").append(notice);
   if (kind in LIFETIMES_MS) setTimeout(() => notice.remove(), LIFETIMES_MS[kind]);
   return notice;
@@ -21,7 +26,7 @@ export function notify(kind, text) {
 /** Close the messages of a kind. True if there were any. */
 export function dismiss(kind = "notice") {
   const notices = byId("notices").querySelectorAll(`.${kind}`);
-  for (const notice of notices) notice.remove();
+  for (const notice of notices) dismissOne(notice);
   return notices.length > 0;
 }
 
