@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import shutil
 import signal
@@ -12,7 +13,7 @@ from hypothesis import HealthCheck, settings
 
 from lifewright.cli.main import main
 from lifewright.engines.kinds import engine_named
-from lifewright.native import cache, loader
+from lifewright.native import loader
 from lifewright.native.recipe import Target
 from lifewright.system.limits import usable_cores
 
@@ -44,9 +45,7 @@ def compile_ahead(kernel_cache):
     """Compile the kernels that some engines need for some patterns, on every core at once."""
 
     def compile_one(recipe):
-        key = cache.key_for(recipe, Target.current())
-        if cache.fetch(key) is None:
-            cache.store(key, loader._compile(recipe, Target.current()))
+        loader._payload(recipe, Target.current())
 
     def compile_all(engines, patterns):
         worlds = [pattern._world for pattern in patterns]
@@ -83,6 +82,11 @@ def shared_cases():
     cases = ROOT.parent / "shared" / "cases"
     _needs(cases.is_dir(), "the cases in ../shared")
     return cases
+
+
+@pytest.fixture(scope="session")
+def facts(shared_cases):
+    return json.loads((shared_cases / "facts.json").read_text())
 
 
 class Outcome(NamedTuple):

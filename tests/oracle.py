@@ -36,3 +36,11 @@ def shades(points, x, y, width, height, level):
         if 0 <= row < height and 0 <= column < width:
             picture[row, column] = 1 + 254 * count // 4**level
     return picture
+
+
+def evolve_cells(cells, generations=1):
+    """B3/S23 on a set of (x, y), on the infinite plane."""
+    for _ in range(generations):
+        near = Counter((x + i, y + j) for x, y in cells for i in (-1, 0, 1) for j in (-1, 0, 1))
+        cells = {at for at, count in near.items() if count == 3 or (count == 4 and at in cells)}
+    return set(cells)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lifewright.census.running import run_census
     from lifewright.cluster.boards import step_chunked
     from lifewright.identification import Identification, identify
+    from lifewright.render.picture import Picture
 
 __version__ = "0.1.0"
 
@@ -25,6 +26,7 @@ __all__ = [
     "LifeError",
     "LifeWarning",
     "Pattern",
+    "Picture",
     "Universe",
     "census_soup",
     "classics",
@@ -43,6 +45,7 @@ __all__ = [
 _LATE = {
     "Census": "census.result",
     "Identification": "identification",
+    "Picture": "render.picture",
     "identify": "identification",
     "run_census": "census.running",
     "step_chunked": "cluster.boards",

@@ -6,12 +6,11 @@ from lifewright.analysis import MAX_GENERATIONS
 from lifewright.analysis.fate import PERIODIC, SETTLES, SPACESHIP, Search, fate_of
 from lifewright.analysis.names import classic_name, name_of
 from lifewright.analysis.traits import Traits, speed_of, traits_of
-from lifewright.model.errors import InputError, quoted
 from lifewright.model.grid import PLANE
 from lifewright.model.numbers import as_count, brief, counted
 from lifewright.model.rules.notation import parse_rule
 from lifewright.model.world import World
-from lifewright.pattern import Pattern
+from lifewright.pattern import Pattern, checked_pattern
 from lifewright.system.limits import Limits
 
 # A pattern that has gained this many cells is exploding, and would take hours to follow.
@@ -94,10 +93,8 @@ def identify(pattern: Pattern, *, max_generations: int = MAX_GENERATIONS) -> Ide
     >>> lw.identify(lw.parse("acorn"), max_generations=100).kind
     'unknown'
     """
-    if not isinstance(pattern, Pattern):
-        raise InputError(f"expected a Pattern, found {quoted(pattern)}; make one with lw.parse")
     generations = as_count(max_generations, "max_generations", least=1)
-    return identification_of(pattern._world, generations, Limits.chosen())
+    return identification_of(checked_pattern(pattern)._world, generations, Limits.chosen())
 
 
 def identification_of(world: World, generations: int, limits: Limits) -> Identification:

@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from lifewright.engines.kinds import AUTO
 from lifewright.engines.runner import Runner, check_job
@@ -35,6 +35,16 @@ if TYPE_CHECKING:
 
 # A tuple and its two integers, in a list.
 _BYTES_PER_LISTED_CELL = 128
+
+
+class PlacedObject(NamedTuple):
+    """One of `Pattern.objects`. The apgcode is None for a cluster that is not periodic alone."""
+
+    apgcode: str | None
+    name: str | None
+    x: int
+    y: int
+    pattern: "Pattern"
 
 
 class Pattern:
@@ -249,9 +259,64 @@ class Pattern:
         >>> lw.parse(".X\\nX.").cells()
         [(1, 0), (0, 1)]
         """
-        needed = self.population * _BYTES_PER_LISTED_CELL
+        return list(self._listable().cells)
+
+    def _listable(self, copies: int = 1) -> World:
+        needed = copies * self.population * _BYTES_PER_LISTED_CELL
         Limits.chosen().require(needed, f"a list of {brief(self.population)} cells")
-        return list(self._world.cells)
+        return self._world
+
+    def objects(self) -> list[PlacedObject]:
+        """The objects as they are now, cut apart as a census would, in reading order.
+
+        >>> [(each.name, each.x, each.y) for each in lw.parse("2ob2o$2ob2o!").objects()]
+        [('block', 0, 0), ('block', 3, 0)]
+        """
+        from lifewright.analysis.names import name_of
+        from lifewright.analysis.objects import OTHER, objects_in
+
+        world = self._listable(copies=4)
+        return [
+            PlacedObject(
+                None if code == OTHER else code,
+                name_of(code, world.rule),
+                patch.x,
+                patch.y,
+                Pattern(editing.with_points(world, patch.points())),
+            )
+            for code, patch in objects_in(world)
+        ]
+
+    def find(
+        self, wanted: "Pattern", *, any_orientation: bool = False, isolated: bool = True
+    ) -> "list[Pattern]":
+        """Each copy of a pattern's cells, where it is. An `isolated` one touches no other cell.
+
+        >>> [block.bbox for block in lw.parse("gosper-gun").find(lw.parse("block"))]
+        [(34, 2, 2, 2), (0, 4, 2, 2)]
+        """
+        from lifewright.analysis import matching
+
+        worlds = self._listable(copies=2), checked_pattern(wanted)._listable(copies=16)
+        return list(map(Pattern, matching.copies(*worlds, any_orientation, isolated)))
+
+    def replace(
+        self,
+        old: "Pattern",
+        new: "Pattern",
+        *,
+        any_orientation: bool = False,
+        isolated: bool = True,
+    ) -> "Pattern":
+        """The pattern with each copy that `find` gives of `old` replaced, as `new` lies on `old`.
+
+        >>> lw.parse("2o3b2o$2o3b2o!").replace(lw.parse("block"), lw.parse("o!")).cells()
+        [(0, 0), (5, 0)]
+        """
+        from lifewright.analysis import matching
+
+        worlds = (checked_pattern(each)._listable(copies=4) for each in (self, old, new))
+        return Pattern(matching.replaced(*worlds, turned=any_orientation, isolated=isolated))
 
     def to_numpy(self, *, window: tuple[int, int, int, int] | None = None) -> "NDArray[np.uint8]":
         """A new array of a finite grid, or of the bounding box on the infinite plane.
@@ -410,6 +475,13 @@ class Pattern:
             place = f" in {box.in_words()} at ({brief(box.x)}, {brief(box.y)})" if box else ""
         alive, generation = brief(self.population), brief(self.generation)
         return f"<Pattern{name}: {alive} alive{place}, {self.rule}, generation {generation}>"
+
+
+def checked_pattern(value: Any) -> Pattern:
+    """A value that a user has given as a pattern."""
+    if not isinstance(value, Pattern):
+        raise InputError(f"expected a Pattern, found {quoted(value)}; make one with lw.parse")
+    return value
 
 
 def _box(values: Any, noun: str, least: int) -> Box:

@@ -81,7 +81,7 @@ def _on_endless_grid(first: World, search: Search) -> Fate:
     for age in _ages(search.generations, growth=1.4):
         while runner.generation < first.generation + age:
             runner.advance(_STRIDE)
-            populations.append(runner.world().cells.population)
+            populations.append(runner.population())
             if populations[-1] > populations[0] + search.cells:
                 return Fate(UNKNOWN)
         trend = trend_of(populations)

@@ -82,6 +82,6 @@ def _lasts(world: World, span: int, gain: int, limits: Limits) -> bool:
         # Each leap only doubles the last, in case the pattern has begun to explode.
         runner.advance((spans + 1) * span)
         spans += spans + 1
-        if runner.world().cells.population != world.cells.population + spans * gain:
+        if runner.population() != world.cells.population + spans * gain:
             return False
     return True

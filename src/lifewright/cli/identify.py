@@ -79,7 +79,11 @@ def _patterns(
     """Where each pattern of a file is, whether it is the only one, and the pattern."""
     with input_source(path, options) as source:
         patterns = read_all(source, format)
-        first_two = list(islice(patterns, 2))
-        is_alone = len(first_two) == 1
-        for line, world in chain(first_two, patterns):
-            yield source.name if is_alone else f"{source.name}:{line}", is_alone, world
+        first = list(islice(patterns, 1))
+        try:
+            second = list(islice(patterns, 1))
+        except InputError:
+            yield from ((f"{source.name}:{line}", False, world) for line, world in first)
+            raise
+        for line, world in chain(first, second, patterns):
+            yield f"{source.name}:{line}" if second else source.name, not second, world

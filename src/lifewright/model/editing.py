@@ -4,10 +4,11 @@ Most jobs do none of this, so the algebra of cells is imported only when it is n
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial, reduce
 
 from lifewright.model.box import Box
+from lifewright.model.cells.runs import from_points
 from lifewright.model.errors import InputError
 from lifewright.model.grid_names import spell_grid
 from lifewright.model.numbers import brief
@@ -54,6 +55,16 @@ def cropped(world: World, box: Box) -> World:
     from lifewright.model.cells import algebra
 
     return world._replace(cells=algebra.cropped(world.cells, box))
+
+
+def with_points(world: World, points: Iterable[tuple[int, int]]) -> World:
+    """Other cells under the same laws. They wrap round a plain torus or a tube."""
+    grid, placed = world.grid, []
+    for x, y in points:
+        if not grid.wraps and not grid.has_cell(x, y):
+            raise InputError(f"cell ({brief(x)}, {brief(y)}) is outside the {grid.in_words()}")
+        placed.append(grid.cell_at(x, y) or (x, y))
+    return world._replace(cells=from_points(placed), notes=Notes())
 
 
 def combined(first: World, second: World, operation: Callable[[int, int], int]) -> World:

@@ -1,0 +1,129 @@
+import io
+from collections import Counter
+from math import sqrt
+
+import pytest
+
+import lifewright as lw
+from lifewright.census import batches
+from lifewright.census.soups import Seeded
+from lifewright.engines.settler import layout
+from lifewright.model.hashed_soups import SOUP_SYMMETRIES
+from lifewright.model.rules.rule import LIFE
+
+
+def one_by_one(soups):
+    """What `identify`, which does not use the settler, makes of each."""
+    return sum((Counter(lw.identify(soup).objects) for soup in soups), Counter())
+
+
+def listed(*patterns):
+    return io.StringIO("".join(pattern.to_text("rle") for pattern in patterns))
+
+
+def test_soups_are_apgsearchs(facts, cli):
+    for case in facts["soups"]["cases"]:
+        soup = lw.census_soup(case["id"], symmetry=case["symmetry"])
+        assert (soup, soup.population) == (lw.parse(case["rle"]), case["population"])
+        assert lw.parse(cli("soup", "--id", case["id"], "--symmetry", case["symmetry"]).out) == soup
+    assert list(SOUP_SYMMETRIES) == list(facts["soups"]["scheme"]["symmetries"])
+
+
+@pytest.mark.parametrize(
+    ("seed", "number", "code"),
+    [
+        ("n_GcpqZ62YqD33", 10086454, "xp46_033y133zzzckgsxsgkczz0cc"),
+        ("n_CvtBYspKyzAx", 19112245, "xq16_gcbgzvgg826frc"),
+    ],
+)
+def test_published_soup_leaves_its_rare_object(seed, number, code):
+    census = lw.run_census(1, seed=seed, first=number)
+    assert census.samples[code] == [f"{seed}{number}"]
+
+
+def test_shares_of_a_hundred_thousand_soups_are_catagolues(facts):
+    census, published = lw.run_census(100_000, seed="shares"), facts["census_shares"]
+    total = sum(census.objects.values())
+    for case in published["cases"]:
+        error = case["spread_factor"] * sqrt(case["share"] * (1 - case["share"]) / total)
+        assert census.objects[case["apgcode"]] / total == pytest.approx(
+            case["share"], abs=3.5 * error
+        )
+    assert total / census.soups == pytest.approx(published["objects_per_soup"], abs=3 * 29 / 316)
+    assert census.unsettled == []
+
+
+@pytest.mark.parametrize("symmetry", ["C1", "C4_1", "D2_+2", "D8_4"])
+def test_settler_counts_what_identify_does(symmetry):
+    census = lw.run_census(20, seed="both", symmetry=symmetry)
+    soups = {f"both{n}": lw.census_soup(f"both{n}", symmetry=symmetry) for n in range(20)}
+    found = {name: lw.identify(soup) for name, soup in soups.items()}
+    assert census.objects == sum((Counter(each.objects) for each in found.values()), Counter())
+    for code, samples in census.samples.items():
+        assert samples == [name for name in found if code in found[name].objects][:3]
+    lifespans = [(name, each.lifespan) for name, each in found.items()]
+    assert census.longest_lived == sorted(lifespans, key=lambda pair: -pair[1])[:5]
+
+
+def test_census_in_a_flashing_rule_counts_what_identify_does():
+    rule = "B026/S1"
+    soups = [lw.census_soup(f"f{number}", rule=rule) for number in range(10)]
+    assert lw.run_census(listed(*soups)).objects == one_by_one(soups)
+
+
+def test_census_without_a_kernel_is_the_same(monkeypatch):
+    expected = lw.run_census(8, seed="plain", workers=1)
+    monkeypatch.setattr(batches.startup, "is_available", lambda recipe: False)
+    assert lw.run_census(8, seed="plain", workers=1) == expected
+
+
+def test_full_table_of_shapes_is_emptied_with_nothing_lost(monkeypatch):
+    method, soups = batches.Method(LIFE, 100_000), Seeded("full", "C1", range(200))
+    expected = batches.tally_of(method, soups)
+    _, settler = batches._this_thread.settler
+    settler._forget_shapes()
+    nearly_full = layout.MOST_RECORDS - layout.MOST_CLUSTERS - 30
+    settler._described = settler._progress[layout.RECORDS // 8] = nearly_full
+    assert vars(batches.tally_of(method, soups)) == vars(expected)
+    assert settler._described < nearly_full
+
+
+def test_own_soups_of_every_kind_are_counted_or_listed():
+    glider, block = lw.parse("glider"), lw.parse("block")
+    names = "infinite-growth", "queen-bee-shuttle", "pentadecathlon"
+    far_apart, doomed = block | block.shift(5000, 0), glider | block.shift(3000, 3000)
+    soups = listed(*(lw.parse(name) | (block - block) for name in names), far_apart, doomed)
+    census = lw.run_census(soups, max_generations=6000)
+    assert census.objects == {
+        "xs4_33": 2,
+        "xp15_4r4z4r4": 1,
+        "xp30_w33z8kqrqk8zzzw33": 1,
+        "yl288": 1,
+    }
+    assert (census.soups, len(census.unsettled), census.symmetry) == (5, 1, None)
+    assert census.samples["yl288"] == ["<file>:1"]
+
+
+def test_ship_is_not_counted_before_it_hits_what_is_in_its_way():
+    glider, ship = lw.parse("glider"), lw.parse("lwss")
+    soups = [glider | lw.parse("pond").shift(300 + dx, 300) for dx in range(-8, 9)]
+    soups += [glider | ship.shift(600, 200 + dy) for dy in range(-6, 7, 2)]
+    census = lw.run_census(listed(*soups))
+    assert census.objects == one_by_one(soups)
+    assert 0 < census.objects["xq4_6frc"] < 7
+
+
+def test_soups_past_the_limit_are_listed():
+    census = lw.run_census(30, seed="late", max_generations=600)
+    lifespans = {f"late{n}": lw.identify(lw.census_soup(f"late{n}")).lifespan for n in range(30)}
+    assert census.unsettled == [name for name, age in lifespans.items() if age > 600] != []
+
+
+def test_explosive_rule_is_refused(cli):
+    status, out, err = cli("census", "--rule", "B2/S")
+    assert (status, out) == (2, "")
+    assert "B2/S is explosive" in err
+
+
+def test_tally_does_not_depend_on_the_workers():
+    assert lw.run_census(4500, seed="w", workers=1) == lw.run_census(4500, seed="w", workers=3)

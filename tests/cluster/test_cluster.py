@@ -1,0 +1,132 @@
+import json
+import socket
+import sys
+
+import dask.array
+import numpy as np
+import pytest
+import zarr
+
+import lifewright as lw
+from lifewright.cluster import connection
+from tests import oracle
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def board(folder):
+    cells = oracle.random_board(300, 421)
+    zarr.create_array("in.zarr", data=cells, chunks=(100, 60))
+    return cells
+
+
+def test_census_on_a_cluster_is_the_local_one_though_a_worker_is_killed(cluster, cli):
+    calls = []
+
+    def kill_once(done, total):
+        calls.append(done)
+        if len(calls) == 2:
+            cluster.replace_a_worker()
+
+    census = lw.run_census(6000, seed="far", client=cluster.client, progress=kill_once)
+    assert len(calls) > 4
+    assert census == lw.run_census(6000, seed="far", workers=1)
+    out = cli("census", "--soups", 500, "--seed", "c", "--json", "--scheduler", cluster.address).out
+    assert json.loads(out)["objects"] == lw.run_census(500, seed="c").objects
+
+
+@pytest.mark.parametrize("command", [["census"], ["run", "in.zarr", "--stats"]])
+def test_unreachable_scheduler_is_one_message(cli, board, command, monkeypatch):
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 0.5)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        status, out, err = cli(*command, "--scheduler", address)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert f"cannot reach a Dask scheduler at {address}" in err
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+@pytest.mark.parametrize(
+    ("shape", "chunks", "kind"),
+    [
+        ((1, 1), 1, "u1"),
+        ((5, 3), 2, "?"),
+        ((3, 333), (2, 50), "f4"),
+        ((130, 131), 64, "i8"),
+        ((256, 320), (37, 128), "u1"),
+    ],
+)
+def test_chunked_board_steps_as_a_whole_one(shape, chunks, kind, wrap):
+    cells = oracle.random_board(*shape, density=0.45).astype(kind)
+    array = dask.array.from_array(cells, chunks=chunks)
+    for generations in 0, 1, 35:
+        later = lw.step_chunked(array, generations, wrap=wrap)
+        assert (later.chunks, later.dtype) == (array.chunks, array.dtype)
+        assert np.array_equal(later.compute(), oracle.evolve(cells, generations, wrap=wrap))
+
+
+def test_store_runs_on_a_cluster_and_is_left_as_it_was(cluster, cli, folder, board):
+    before, scheduler = contents(folder / "in.zarr"), ("--scheduler", cluster.address)
+    assert (
+        cli("run", "in.zarr", "-g", 40, "--grid", "torus", "-o", "a.zarr", *scheduler).status == 0
+    )
+    zarr.create_array("b.zarr", data=board[:5])
+    figures = json.loads(cli("run", "a.zarr", "-g", 9, "-o", "b.zarr", "--stats", *scheduler).out)
+    expected = oracle.evolve(board, 49, wrap=True)
+    assert np.array_equal(zarr.open_array("b.zarr")[:], expected)
+    assert (figures["generation"], figures["grid"]) == (49, "torus:421x300")
+    assert (figures["population"], figures["bbox"]) == (expected.sum(), [0, 0, 421, 300])
+    assert contents(folder / "in.zarr") == before
+    assert sorted(path.name for path in folder.iterdir()) == [
+        "a.zarr",
+        "b.zarr",
+        "examples",
+        "in.zarr",
+    ]
+
+
+def test_result_on_a_cluster_is_spread_over_its_workers_and_survives_one(cluster, board):
+    cluster.client.wait_for_workers(2, timeout=120)
+    later = lw.step_chunked("in.zarr", 20, client=cluster.client)
+    assert sum(bool(keys) for keys in cluster.client.has_what().values()) == 2
+    cluster.replace_a_worker()
+    assert np.array_equal(later.compute(scheduler=cluster.client), oracle.evolve(board, 20))
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_cell_that_is_neither_0_nor_1_is_named(request, cli, folder, board, on_cluster):
+    zarr.open_array("in.zarr")[205, 70] = 7
+    scheduler = ["--scheduler", request.getfixturevalue("cluster").address] if on_cluster else []
+    status, _, err = cli("run", "in.zarr", "-o", "out.zarr", *scheduler)
+    assert (status, err.count("\n")) == (2, 1)
+    assert "starts at [200, 64], cells must be 0 or 1, but the one at [5, 6] is 7" in err
+    assert not (folder / "out.zarr").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("in.zarr", "name one with -o"),
+        ("in.zarr -o in.zarr", "would change the input"),
+        ("in.zarr -o in.zarr/c/x.zarr", "would change the input"),
+        ("in.zarr -o missing/x.zarr", "no such folder"),
+        ("in.zarr --stats --grid infinite", "a box or a torus of its own size"),
+        ("in.zarr --stats --every 2", "--every does not apply"),
+        ("glider --scheduler tcp://127.0.0.1:1", "runs a Zarr store"),
+        ("examples", "is a directory"),
+    ],
+)
+def test_bad_usage_gets_one_message(cli, board, arguments, message):
+    status, out, err = cli("run", *arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_missing_extra_names_the_command_that_adds_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(lw.LifeError, match=r'pip install "\.\[cluster\]"'):
+        lw.run_census(10, client="tcp://127.0.0.1:1")
