@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import lifewright as lw
 from lifewright.engines.runner import Runner
 from lifewright.formats import catalog
+from lifewright.model.box import Box
 from lifewright.model.errors import TooLargeError
 from lifewright.system.limits import Limits
 from lifewright.viewer import commands, files, frames, running
@@ -19,6 +20,7 @@ from lifewright.viewer.identifier import Identifier
 from lifewright.viewer.messages import Message
 from lifewright.viewer.running import Machine
 from lifewright.viewer.session import Session
+from lifewright.viewer.stills import Still
 
 LIMITS = Limits.chosen()
 PATIENCE = 60
@@ -217,3 +219,13 @@ def test_cancelled_search_gives_no_answer_and_a_failed_one_says_why():
     assert answer.result() is None
     with pytest.raises(lw.LifeError, match=r"cannot identify this: .*--max-memory"):
         identifier.describe(lw.soup(64, 64, seed=1), Limits(1, 100))
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 9)] * 2, *[st.integers(1, 9)] * 2, st.integers(0, 1))))
+def test_still_gives_the_right_pixels_whatever_was_looked_at_before(looks):
+    soup = lw.soup(36, 36, density=0.3, seed=1)
+    still, cells = Still(soup._world), soup.to_numpy()
+    is_lit = cells, cells.reshape(18, 2, 18, 2).max(axis=(1, 3))
+    for x, y, width, height, level in looks:
+        shades = still.shade(Box(x, y, width, height), level)
+        assert ((shades > 0) == is_lit[level][y : y + height, x : x + width]).all()

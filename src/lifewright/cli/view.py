@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_rule_flag(parser)
     flags.add_board_flags(parser)
     add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
-    add("--threads", metavar="N", help="at most this many (default: the usable cores)")
+    add("--threads", metavar="N", help="at most this many (default: all cores but one)")
 
 
 def execute(arguments: argparse.Namespace) -> bool:
@@ -47,6 +47,8 @@ def execute(arguments: argparse.Namespace) -> bool:
     if port > _LAST_PORT:
         raise InputError(f"--port must be {_LAST_PORT} or less")
     limits = Limits.chosen(arguments.threads, arguments.max_memory)
+    if arguments.threads is None:  # The browser needs a core too.
+        limits = limits._replace(threads=max(limits.threads - 1, 1))
     overrides = Overrides(arguments.rule, arguments.grid)
     if arguments.file is None:
         book = Book.blank(overrides)

@@ -16,8 +16,8 @@ from lifewright.model.grid_names import spell_grid
 from lifewright.model.numbers import as_float, digits
 from lifewright.model.rules.notation import spell_rule
 from lifewright.viewer.messages import Message, spelled
-from lifewright.viewer.running import Sight
 from lifewright.viewer.session import Moment, Session
+from lifewright.viewer.stills import Sight
 
 _MOST_PIXELS = 1 << 25  # An 8K screen.
 _MOST_LEVELS = 1 << 19  # Past the longest count that can be typed.

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from lifewright.engines.runner import Runner, check_job
 from lifewright.model.box import Box
-from lifewright.model.cells.shading import Shades, shade
+from lifewright.model.cells.shading import Shades
 from lifewright.model.numbers import as_float
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 from lifewright.viewer.live import LiveRunner
+from lifewright.viewer.stills import Sight, Still
 
 # A step leaves a still if it should take long, or if that is cheap: any step may meet a compiler.
 _QUICK_SECONDS, _CHEAP_STILL_SECONDS = 0.06, 0.001
@@ -34,14 +35,6 @@ class Machine(NamedTuple):
     limits: Limits
 
 
-class Sight(NamedTuple):
-    """One generation, measured."""
-
-    generation: int
-    population: int
-    bbox: Box | None
-
-
 class _DivertedError(Exception):
     """Leaves a step whose goal has been withdrawn."""
 
@@ -57,13 +50,13 @@ class Run:
         waypoints: Sequence[World] = (),
     ) -> None:
         check_job(machine.engine, world, machine.limits)
-        self.start, self._machine, self._on_failure = world, machine, on_failure
+        self._start, self._machine, self._on_failure = world, machine, on_failure
         self.waypoints = tuple(waypoints)  # Generations passed on the way, the earliest first.
         self.goal: int | None = None
         self.set_off = 0.0  # When it last left its rest.
-        self._sight = _sight_of(world)  # Of the engine, when it was last at rest.
-        self._still: World | None = world
-        self._last_window: tuple[Box, int] | None = None  # Of a still, with its level.
+        still = Still(world)
+        self._still: Still | None = still
+        self._sight = still.sight  # Of the engine, when it was last at rest.
         self._runner: Runner | None = None
         self._engine_lock, self._goal_lock = threading.Lock(), threading.Lock()
         self._idle = threading.Event()
@@ -75,7 +68,7 @@ class Run:
     @property
     def generation(self) -> int:
         """That of `world()`."""
-        return (self._still or self._runner or self.start).generation
+        return (self._still or self._runner or self._start).generation
 
     @property
     def engine(self) -> str | None:
@@ -100,10 +93,10 @@ class Run:
         while (still := self._still) is None:
             if self._engine_lock.acquire(timeout=_LOOK_PATIENCE):
                 try:
-                    return self._still or self._take_still()
+                    return (self._still or self._take_still()).world
                 finally:
                     self._engine_lock.release()
-        return still
+        return still.world
 
     def look(
         self, choose: Callable[[Sight], tuple[Box, int] | None]
@@ -121,10 +114,8 @@ class Run:
                 self._engine_lock.release()
         if (still := self._still) is None:
             return self._sight, None
-        sight = _sight_of(still)
-        chosen = choose(sight)
-        self._last_window = chosen or self._last_window
-        return sight, chosen and shade(still.cells, *chosen[0], chosen[1])
+        chosen = choose(still.sight)
+        return still.sight, chosen and still.shade(*chosen)
 
     def _work(self) -> None:
         with self._engine_lock:
@@ -154,10 +145,12 @@ class Run:
             return self.goal
 
     def _step_to(self, goal: int) -> None:
-        count = goal - self.generation
         if self._runner is None:
-            self._runner = LiveRunner(self.start, *self._machine, count * _STEPS_AHEAD)
+            ahead = (goal - self.generation) * _STEPS_AHEAD
+            self._runner = LiveRunner(self._start, *self._machine, ahead)
         runner = self._runner
+        if (count := goal - runner.generation) <= 0:  # It got there, but could not be measured.
+            return
         is_slow = as_float(count) * self._seconds_each > _QUICK_SECONDS
         is_cheap = self._still_seconds < _CHEAP_STILL_SECONDS
         if self._still is None and (is_slow or is_cheap or runner.seconds > self._still_due):
@@ -177,25 +170,19 @@ class Run:
         runner.advance(count, progress)
         self._seconds_each = (perf_counter() - start) / as_float(count)
 
-    def _take_still(self) -> World:
+    def _take_still(self) -> Still:
         """Call this with the engine's lock."""
         assert self._runner is not None
-        start, still = perf_counter(), self._runner.world()
-        if self._still and self._last_window:
-            # The first look at any cells goes over them all. Meanwhile the old still serves.
-            _sight_of(still)
-            shade(still.cells, *self._last_window[0], self._last_window[1])
+        start, still = perf_counter(), Still(self._runner.world())
+        if self._still:
+            still.succeed(self._still)  # Meanwhile the old one serves.
         self._still, self._still_seconds = still, perf_counter() - start
         if self._runner.seconds > self._still_due:
             gap = max(_SECONDS_BETWEEN_STILLS, self._still_seconds / _SHARE_FOR_STILLS)
             self._still_due = self._runner.seconds + gap
-            kept = [*self.waypoints, still][-_MOST_WAYPOINTS:]
+            kept = [*self.waypoints, still.world][-_MOST_WAYPOINTS:]
             room = self._machine.limits.memory * _SHARE_OF_MEMORY
             while sum(world.cells.nbytes for world in kept) > room:
                 del kept[0]
             self.waypoints = tuple(kept)
         return still
-
-
-def _sight_of(world: World) -> Sight:
-    return Sight(world.generation, world.cells.population, world.cells.bbox)

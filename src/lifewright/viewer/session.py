@@ -12,7 +12,8 @@ from lifewright.model.numbers import as_float, brief
 from lifewright.model.world import World
 from lifewright.viewer.files import Book
 from lifewright.viewer.identifier import Identifier
-from lifewright.viewer.running import Machine, Run, Sight
+from lifewright.viewer.running import Machine, Run
+from lifewright.viewer.stills import Sight
 
 # A speed below 0 is one generation now and then, and the page keeps the time. k is 2^k a frame.
 SLOWEST, FASTEST, _FIRST_SPEED = -5, 256, -2
