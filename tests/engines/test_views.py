@@ -15,10 +15,12 @@ from lifewright.engines.hashlife import engine as hashlife
 from lifewright.engines.hashlife import survey
 from lifewright.engines.kinds import ENGINE_NAMES, engine_named
 from lifewright.engines.runner import Runner
+from lifewright.engines.tracks import Track
+from lifewright.engines.trials import Call, Trials
 from lifewright.model.box import Box
 from lifewright.model.cells.quadtree import Square, grow
 from lifewright.model.cells.shading import shade
-from lifewright.native import startup
+from lifewright.native import loader, startup
 from lifewright.system.limits import Limits
 from tests import oracle
 from tests.strategies import FINITE_ENGINES, seeds
@@ -182,3 +184,18 @@ def test_hashlife_is_watched_through_unfinished_steps_and_collections(monkeypatc
             )
     assert unfinished > 3
     assert engine._arena.collections > 3
+
+
+@pytest.mark.parametrize("is_watched", [False, True])
+def test_trials_of_an_animation_are_short_and_count_its_looks(is_watched):
+    world = lw.soup(100, 100, seed=1, grid="infinite")._world
+    track, judge = Track(engine_named("tiles"), world, LIMITS), Trials(LIMITS, lambda *_: None)
+    track.advance(1, 1)
+    loader.load(hashlife.HashLifeEngine.kernel_for(world))
+    # It steps faster than any rival could, but is very slow to look at.
+    track._last_rate, track.look_seconds = 1e12, 1e3 * is_watched
+    judge.earn(1.0)
+    with mock.patch.object(judge, "_beats", wraps=judge._beats) as beats:
+        winner = judge.winner(track, Call(-(10**15), 1, 2), 2)
+    assert ("hashlife" if is_watched else "tiles") == winner.kind.NAME
+    assert beats.call_args.args[-1] == (0.08 if is_watched else 0.15)

@@ -1,7 +1,8 @@
 """A window of pixels is the same whatever the form and the alignment of the cells."""
 
+from itertools import product
+
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,13 +43,13 @@ def test_every_form_gives_the_counted_shades(corner, size, density, level, windo
         assert np.array_equal(shades, expected), type(cells)
 
 
-@pytest.mark.parametrize("level", [0, 3, 57, 60, 61, 2000])
-def test_lone_cells_show_however_far_apart(level):
+def test_lone_cells_show_however_far_apart():
     points = [(-(2**60), 1), (2**60 - 1, -7), (2**59, 2**60), (3, 2**1500)]
-    for x, y in points:
+    cells = as_runs(points)
+    for (x, y), level in product(points, [0, 3, 57, 60, 61, 2000]):
         window = (x >> level) - 20, (y >> level) - 20, 40, 40
         expected = oracle.shades(points, *window, level)
-        assert np.array_equal(shade(as_runs(points), *window, level), expected)
+        assert np.array_equal(shade(cells, *window, level), expected)
 
 
 def test_a_long_run_is_shaded_without_listing_its_cells():

@@ -25,6 +25,8 @@ _LEAD = 1.15
 _LOADING_SECONDS_PER_CELL = 8e-9
 # Only HashLife can beat this: not even one tile is stepped faster.
 _MOST_PLAIN_RATE = 5e7
+# An animation stands still during a trial, so its trials stop growing, and come less often.
+_PAUSE_SECONDS, _SECONDS_BETWEEN_PAUSES = 0.08, 5
 
 
 class Call(NamedTuple):
@@ -45,7 +47,7 @@ class Trials:
 
     def __init__(self, limits: Limits, say: Callable[[int, str], None]) -> None:
         self._limits, self._say = limits, say
-        self.seconds = self._stepping_seconds = 0.0
+        self.seconds = self._stepping_seconds = self._waived_seconds = 0.0
         self._next_seconds = _FIRST_SECONDS
         self._last_tried: dict[str, float] = {}
 
@@ -55,7 +57,7 @@ class Trials:
 
     def winner(self, track: Track, call: Call, stop: int) -> Track:
         """The track to go on with, after a trial if one is due. It is not past `stop`."""
-        seconds = _SHARE * self._stepping_seconds - self.seconds
+        seconds = _SHARE * self._stepping_seconds - self.seconds - self._waived_seconds
         if seconds < self._next_seconds:
             return track
         # A run that has been made of many calls will probably go on for as many more.
@@ -64,6 +66,10 @@ class Trials:
         if seconds_left < _PARTS * seconds:
             return track
         start, self._next_seconds = stepping_clock(), seconds * _GROWTH
+        is_animated = track.look_seconds and as_float(call.length) < _PAUSE_SECONDS * track.rate
+        if is_animated and seconds > _PAUSE_SECONDS:
+            self._waived_seconds += seconds - _PAUSE_SECONDS
+            seconds, self._next_seconds = _PAUSE_SECONDS, _SHARE * _SECONDS_BETWEEN_PAUSES
         try:
             rival = self._rival(track, seconds, seconds_left)
             if rival is None or not self._beats(rival, track, call, seconds):

@@ -31,7 +31,7 @@ BRAILLE = Style(
 ASCII = Style(HALF_BLOCKS.weights, ' "o8', "++++-|")
 
 # From sparse to dense, of the 256 colours. Each shows on black and on white.
-_COLOURS = 26, 32, 36, 70, 172, 160
+_COLOURS = 61, 33, 36, 70, 172, 160
 # The least shade of each. Ash is about 8, and a fresh soup 128.
 _LEAST_SHADES = 1, 4, 12, 24, 48, 96
 _TONES = np.searchsorted(_LEAST_SHADES, np.arange(256), side="right")
