@@ -24,6 +24,8 @@ _COMMANDS = (
     "study",
     "convert",
     "soup",
+    "identify",
+    "census",
     "view",
     "play",
     "render",
