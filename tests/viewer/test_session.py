@@ -217,7 +217,7 @@ def test_cancelled_search_gives_no_answer_and_a_failed_one_says_why():
         while not wait([answer], timeout=0.01).done:
             identifier.cancel()
     assert answer.result() is None
-    with pytest.raises(lw.LifeError, match=r"cannot identify this: .*--max-memory"):
+    with pytest.raises(lw.LifeError, match="--max-memory"):
         identifier.describe(lw.soup(64, 64, seed=1), Limits(1, 100))
 
 

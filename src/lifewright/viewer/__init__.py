@@ -3,7 +3,7 @@
     server, guard, routes    the socket, who may ask, and what may be asked
     frames, commands         the two kinds of request: a picture of a window, and a change
     session                  the one pattern on show, with its undo history
-    running, stills, live    that pattern on an engine, stepped on a thread of its own
+    running, stills          that pattern on an engine, stepped on a thread of its own
     edits, files             new worlds from old, and from and to bytes
     identifier               what a selection is
 

@@ -15,7 +15,6 @@ from lifewright.model.cells.shading import Shades
 from lifewright.model.numbers import as_float
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
-from lifewright.viewer.live import LiveRunner
 from lifewright.viewer.stills import Sight, Still
 
 # A step leaves a still if it should take long, or if that is cheap: any step may meet a compiler.
@@ -147,7 +146,7 @@ class Run:
     def _step_to(self, goal: int) -> None:
         if self._runner is None:
             ahead = (goal - self.generation) * _STEPS_AHEAD
-            self._runner = LiveRunner(self._start, *self._machine, ahead)
+            self._runner = Runner(self._start, *self._machine, ahead)
         runner = self._runner
         if (count := goal - runner.generation) <= 0:  # It got there, but could not be measured.
             return
