@@ -5,12 +5,12 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import plane, processes, rle_files, stepping
+from benchmarks import census, plane, processes, rle_files, stepping, viewer
 from benchmarks.contenders import Baseline
 from lifewright.native.recipe import Target
 from lifewright.system.limits import usable_cores
 
-GROUPS = ("start", "baseline", "cache", "scipy", "golly", "threads", "file", "rle", "cap", "plane")
+GROUPS = ("start", "baseline", "cache", "scipy", "golly", "threads", "file", "rle", "cap", "plane", "soups", "workers", "dask", "viewer")
 
 
 def main() -> None:
@@ -36,6 +36,10 @@ def main() -> None:
             "golly": stepping.against_golly(repeats, folder),
             "threads": stepping.two_threads(repeats, baseline),
             "file": processes.large_file(repeats, folder),
+            "soups": census.soup_cost(min(repeats, 3), baseline, 100_000),
+            "workers": census.scaling(min(repeats, 3)),
+            "dask": census.board_on_dask(folder),
+            "viewer": viewer.in_chromium(repeats, folder),
             "cap": plane.memory_cap(folder),
             "plane": plane.against_golly(min(repeats, 3), folder),
             "rle": rle_files.against_golly(repeats, folder),
@@ -45,4 +49,5 @@ def main() -> None:
                 print(row, flush=True)
 
 
-main()
+if __name__ == "__main__":  # Dask's workers import this module again.
+    main()

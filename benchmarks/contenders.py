@@ -11,6 +11,7 @@ import numpy as np
 import lifewright as lw
 from benchmarks.measure import Run, timed
 
+NO_BASELINE = "give the path of dense.c with --baseline"
 NO_GOLLY = "bgolly is not installed"
 
 

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.contenders import NO_GOLLY, Baseline, dense, golly, scipy_loop, soup
+from benchmarks.contenders import NO_BASELINE, NO_GOLLY, Baseline, dense, golly, scipy_loop, soup
 from benchmarks.measure import Row, Run, interleaved
 
 # Cell updates in one timing: about half a second.
 UPDATES = 1 << 35
-NO_BASELINE = "give the path of dense.c with --baseline"
 # Two that people explore, which settle and so suit Golly, and one with no order at all to exploit.
 NON_TOTALISTIC = {
     "B3/S2-i34q": "B3/S2-i34q",

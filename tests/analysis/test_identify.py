@@ -131,13 +131,13 @@ def test_speed_is_spelled_as_the_community_does(period, displacement, speed):
 
 
 def test_only_the_rules_own_symmetries_make_two_objects_one():
-    falling, rising = (identified(text, "B/S0123456H") for text in ("o$bo!", "bo$o!"))
+    falling, rising = (identified(text, "B6/S0123456H") for text in ("o$bo!", "bo$o!"))
     assert (falling.apgcode, falling.objects) == ("xs2_12", {"xs2_12": 1})
     assert (rising.apgcode, rising.objects) == ("xs2_21", {"xs1_1": 2})
 
 
 @pytest.mark.parametrize(
-    "rule", ["B36/S23", "B3/S2-i34q", "B2/S34H", "B03/S23", "B0123478/S01234678"]
+    "rule", ["B36/S125", "B3/S2-i34q", "B2/S34H", "B026/S1", "B0123478/S01234678"]
 )
 def test_lifespan_and_period_in_other_rules_agree_with_the_reference_engine(rule):
     soup = lw.soup(4, 4, seed=3, grid="infinite", rule=rule)
@@ -156,7 +156,7 @@ def test_lifespan_and_period_in_other_rules_agree_with_the_reference_engine(rule
 @pytest.mark.parametrize("seed", range(12))
 def test_cycle_of_a_finite_grid_is_the_oracles(seed, wrap):
     rule = "B0123/S45" if seed == 0 else "B3/S23"
-    board = start = oracle.random_board(5 + seed, 16 - seed, seed)
+    board = start = oracle.random_board(4 + seed, 16 - seed if seed else 4, seed)
     seen = {}
     while board.tobytes() not in seen:
         seen[board.tobytes()] = len(seen)

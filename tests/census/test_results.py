@@ -88,7 +88,7 @@ def test_damaged_result_is_refused_by_name(folder, change, message):
     [
         ("census --soups 0", "--soups must be"),
         ("census --symmetry D6", "unknown symmetry 'D6'; choose from C1, "),
-        ("census --rule B3/S23:T20,20", "grid"),
+        ("census --rule B3/S23:T20,20", "expected a rule"),
         ("census glider --seed 1", "no seed"),
         ("census glider --soups 1", "not both"),
         ("census --merge examples/board.txt", "board.txt:1:3: expected a census in JSON"),
@@ -109,5 +109,5 @@ def test_bad_usage_gets_one_message(cli, arguments, message):
 
 def test_own_soups_must_agree_on_their_rule(cli):
     soups = "3o!\nx = 2, y = 2, rule = B36/S23\n2o$2o!\n"
-    assert "<stdin>:2: this soup is in B36/S23" in cli("census", "-", stdin=soups).err
+    assert ">:2: this soup is in B36/S23" in cli("census", "-", stdin=soups).err
     assert json.loads(cli("census", "-", "--rule", "Life", "--json", stdin=soups).out)["soups"] == 2

@@ -39,7 +39,7 @@ class Cluster:
         self.workers.append(self.start_worker())
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def cluster(tmp_path_factory, kernel_cache):
     with ExitStack() as stack:
         yield Cluster(stack, tmp_path_factory.mktemp("cluster"))
