@@ -10,7 +10,22 @@ from benchmarks.contenders import Baseline
 from lifewright.native.recipe import Target
 from lifewright.system.limits import usable_cores
 
-GROUPS = ("start", "baseline", "cache", "scipy", "golly", "threads", "file", "rle", "cap", "plane", "soups", "workers", "dask", "viewer")
+GROUPS = (
+    "start",
+    "baseline",
+    "cache",
+    "scipy",
+    "golly",
+    "threads",
+    "file",
+    "rle",
+    "cap",
+    "plane",
+    "soups",
+    "workers",
+    "dask",
+    "viewer",
+)
 
 
 def main() -> None:

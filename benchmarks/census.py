@@ -43,7 +43,9 @@ def soup_cost(repeats: int, baseline: Baseline | None, soups: int) -> Iterator[R
     )
     updates, peer = ours / soups * 4 * UPDATES / theirs, f"`dense.c`: {rate(4 * UPDATES, theirs)}"
     result, target = f"{updates / 1e6:.1f}M updates", f"≤ {MOST_UPDATES_A_SOUP / 1e6:.0f}M"
-    yield Row(work, f"{ours / soups * 1e6:.0f} µs", peer, result, target, updates <= MOST_UPDATES_A_SOUP)
+    yield Row(
+        work, f"{ours / soups * 1e6:.0f} µs", peer, result, target, updates <= MOST_UPDATES_A_SOUP
+    )
 
 
 def scaling(repeats: int) -> Iterator[Row]:

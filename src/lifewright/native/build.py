@@ -3,14 +3,10 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from lifewright.model.rules.circuit import Circuit
-
 
 class Build:
-    """Set by the compiler before it imports the kernel's source, which reads it as constants."""
+    """Set before the kernel's source is imported, which reads it as constants."""
 
-    circuit: ClassVar[Circuit]
-    second_circuit: ClassVar[Circuit]
     vector_bytes: ClassVar[int]
     item_bytes: ClassVar[int]
     entries: ClassVar[list[Callable[..., int | None]]] = []

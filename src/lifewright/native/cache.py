@@ -22,8 +22,8 @@ _PACKAGE = Path(__file__).parents[1]
 _CHECKSUM_BYTES = 32
 
 
-def key_for(recipe: Recipe, target: Target) -> str:
-    """The name of the entry for a kernel."""
+def key_for(recipe: Recipe, target: Target | int) -> str:
+    """The name of the entry for a kernel, or for its translation at a width of vector."""
     digest = hashlib.sha256(repr((_FORMAT_VERSION, recipe, target, llvmlite.__version__)).encode())
     kernels_layer = _PACKAGE.parent.joinpath(*recipe.module.split(".")[:-1][:2])
     folders = _PACKAGE / "model", _PACKAGE / "native", kernels_layer

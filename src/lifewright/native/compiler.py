@@ -4,42 +4,52 @@ The loader runs this module as a program. It reads a recipe and a target as JSON
 and writes one line of JSON (the vector width and the entry points) and then the object code.
 """
 
-import importlib
+import gc
 import json
+import os
 import sys
-from collections.abc import Callable
 from typing import Any
 
-import numba
 from llvmlite import binding as llvm
 
 from lifewright.model.rules.circuit import circuit_for
 from lifewright.model.rules.notation import parse_rule
 from lifewright.model.rules.rule import LIFE
-from lifewright.native.build import Build
+from lifewright.native import cache, gates
 from lifewright.native.recipe import Recipe, Target
 
 
 def compile_kernel(recipe: Recipe, target: Target) -> bytes:
     """The payload that the loader caches and links."""
     machine = _machine(target)
-    Build.circuit = circuit_for(parse_rule(recipe.rule) if recipe.rule else LIFE)
-    second_rule = recipe.second_rule
-    Build.second_circuit = circuit_for(parse_rule(second_rule)) if second_rule else Build.circuit
-    Build.vector_bytes = _vector_bytes(machine)
-    Build.item_bytes = recipe.item_bytes
-    importlib.import_module(recipe.module)
-
-    module, *others = map(_as_c_function, Build.entries)
-    for other in others:
-        module.link_in(other)
-    module.triple, module.data_layout = target.triple, str(machine.target_data)
-    entries = {entry.__name__: entry.__code__.co_argcount for entry in Build.entries}
-    _optimise(module, machine, keep=set(entries))
-
-    header = json.dumps({"vector_bytes": Build.vector_bytes, "entries": entries})
+    vector_bytes = _vector_bytes(machine)
+    header, _, bitcode = _translation(recipe, vector_bytes).partition(b"\n")
+    first = parse_rule(recipe.rule) if recipe.rule else LIFE
+    second = parse_rule(recipe.second_rule) if recipe.second_rule else first
+    module = llvm.parse_bitcode(bitcode)
+    rule = llvm.parse_assembly(
+        gates.source_of((circuit_for(first), circuit_for(second)), vector_bytes)
+    )
+    for each in module, rule:
+        each.triple, each.data_layout = target.triple, str(machine.target_data)
+    module.link_in(rule)
+    _optimise(module, machine, keep=set(json.loads(header)["entries"]))
     object_code: bytes = machine.emit_object(module)
-    return header.encode() + b"\n" + object_code
+    return header + b"\n" + object_code
+
+
+def _translation(recipe: Recipe, vector_bytes: int) -> bytes:
+    """The kernel with no rule. This is most of the work, so it is cached too."""
+    key = cache.key_for(Recipe(recipe.module, item_bytes=recipe.item_bytes), vector_bytes)
+    payload = cache.fetch(key)
+    if payload is None:
+        from lifewright.native.translation import translated
+
+        entries, module = translated(recipe.module, recipe.item_bytes, vector_bytes)
+        header = json.dumps({"vector_bytes": vector_bytes, "entries": entries})
+        payload = header.encode() + b"\n" + module.as_bitcode()
+        cache.store(key, payload)
+    return payload
 
 
 def _machine(target: Target) -> Any:
@@ -74,16 +84,6 @@ def _vector_bytes(machine: Any) -> int:
     return 64 if "zmm" in assembly else 32 if "ymm" in assembly else 16
 
 
-def _as_c_function(entry: Callable[..., int | None]) -> Any:
-    result = numba.void if entry.__annotations__["return"] is None else numba.int64
-    signature = result(*[numba.int64] * entry.__code__.co_argcount)
-    compiled = numba.cfunc(signature, _nrt=False, error_model="numpy")(entry)
-    # Inlining the function into Numba's C wrapper shows that the wrapper's error path is dead.
-    module = llvm.parse_assembly(compiled.inspect_llvm().replace("noinline", "alwaysinline"))
-    module.get_function(compiled.native_name).name = entry.__name__
-    return module
-
-
 def _optimise(module: Any, machine: Any, keep: set[str]) -> None:
     for value in *module.functions, *module.global_variables:
         if not value.is_declaration and value.name not in keep:
@@ -101,5 +101,8 @@ def _optimise(module: Any, machine: Any, keep: set[str]) -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()  # Numba makes millions of objects, and this process is soon over.
     recipe_fields, target_fields = json.load(sys.stdin)
     sys.stdout.buffer.write(compile_kernel(Recipe(*recipe_fields), Target(*target_fields)))
+    sys.stdout.buffer.flush()
+    os._exit(0)  # Freeing them would take a tenth of the time.

@@ -4,12 +4,12 @@ import inspect
 from collections.abc import Callable
 from typing import Any, cast
 
-from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
+from lifewright.native.vectors import BYTE
+
 INTEGER = types.int64
-BYTE, HALF_WORD, WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
 
 def value_type(name: str, layout: Any) -> Any:
@@ -49,19 +49,3 @@ def load(builder: Any, base: Any, offset: Any, kind: Any) -> Any:
 
 def store(builder: Any, base: Any, offset: Any, value: Any) -> None:
     builder.store(value, pointer(builder, base, offset, value.type), align=1)
-
-
-class Wire:
-    """A vector as the rule circuit sees it: each operator emits one instruction."""
-
-    def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
-
-    def __and__(self, other: "Wire") -> "Wire":
-        return Wire(self.builder, self.builder.and_(self.value, other.value))
-
-    def __or__(self, other: "Wire") -> "Wire":
-        return Wire(self.builder, self.builder.or_(self.value, other.value))
-
-    def __xor__(self, other: "Wire") -> "Wire":
-        return Wire(self.builder, self.builder.xor(self.value, other.value))

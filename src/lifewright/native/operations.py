@@ -10,21 +10,18 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import make_anonymous_struct, pack_array, unpack_tuple
 
+from lifewright.native import gates
 from lifewright.native.build import Build
 from lifewright.native.emitting import (
-    BYTE,
-    HALF_WORD,
     INTEGER,
-    WORD,
-    Wire,
     load,
     operation,
     pointer,
     store,
     value_type,
 )
+from lifewright.native.vectors import BYTE, HALF_WORD, WORD
 
 VECTOR_BYTES = Build.vector_bytes
 ITEM_BYTES = Build.item_bytes
@@ -49,8 +46,7 @@ def entry(function: Callable[..., int | None]) -> None:
 
 
 _VECTOR = value_type("Vector", _BYTES)
-_OUTER = types.UniTuple(_VECTOR, Build.circuit.OUTER_PLANES)
-_INNER = types.UniTuple(_VECTOR, Build.circuit.INNER_PLANES)
+_PLANES = types.UniTuple(_VECTOR, gates.PLANES)
 
 
 def _each_byte(builder: Any, value: Any) -> Any:
@@ -206,21 +202,13 @@ def collect_bits(builder: Any, vector: Any, marker: Any, base: Any, offset: Any)
     store(builder, base, offset, builder.bitcast(chosen, _BIT_MASK))
 
 
-@operation(types.Tuple((_OUTER, _INNER))(_VECTOR, _VECTOR, _VECTOR))
+@operation(types.UniTuple(_PLANES, 2)(_VECTOR, _VECTOR, _VECTOR))
 def summarise_row(builder: Any, west: Any, centre: Any, east: Any) -> Any:
     """The first stage of the rule circuit."""
-    halves = Build.circuit.summarise_row(*(Wire(builder, plane) for plane in (west, centre, east)))
-    tuples = [pack_array(builder, [wire.value for wire in half]) for half in halves]
-    # To Numba, a pair of equal types is an array, and any other a structure.
-    return (pack_array if _OUTER == _INNER else make_anonymous_struct)(builder, tuples)
+    return gates.call(builder, "summarise_row", VECTOR_BYTES, west, centre, east)
 
 
-@operation(_VECTOR(_OUTER, _INNER, _OUTER))
+@operation(_VECTOR(_PLANES, _PLANES, _PLANES))
 def next_cells(builder: Any, above: Any, middle: Any, below: Any) -> Any:
     """The second stage of the rule circuit."""
-
-    def wires(planes: Any) -> list[Wire]:
-        return [Wire(builder, plane) for plane in unpack_tuple(builder, planes)]
-
-    full = Wire(builder, _BYTES([-1] * VECTOR_BYTES))
-    return Build.circuit.next_cells(wires(above), wires(middle), wires(below), full).value
+    return gates.call(builder, "next_cells", VECTOR_BYTES, above, middle, below)

@@ -6,7 +6,7 @@ one block. So the block is walked in spans, each of which lies in a single tile.
 
 from lifewright.engines.tiles.layout import HALO, SIDE, Memory
 from lifewright.engines.tiles.store import address, place_of, row_at, tile_at, tile_made_at, wake
-from lifewright.native import blocks
+from lifewright.native import vectors
 from lifewright.native.operations import clear_bytes, load_index, step, store_index
 
 
@@ -31,7 +31,7 @@ def span(place: int, start: int, size: int, wraps: int) -> tuple[int, int, int]:
 
     Outside a box the second is -1.
     """
-    position, most = place * SIDE - HALO + start, blocks.SIDE - start
+    position, most = place * SIDE - HALO + start, vectors.SIDE - start
     if size and wraps:
         position %= size
     elif size and not 0 <= position < size:
@@ -43,14 +43,14 @@ def span(place: int, start: int, size: int, wraps: int) -> tuple[int, int, int]:
 @step
 def gather(memory: Memory, tile: int, rows: int, inside: int) -> None:
     """Write a tile's block, and a block of the cells that are not outside a box."""
-    clear_bytes(rows, 4 * blocks.SIDE)
-    clear_bytes(inside, 4 * blocks.SIDE)
+    clear_bytes(rows, 4 * vectors.SIDE)
+    clear_bytes(inside, 4 * vectors.SIDE)
     x, y = place_of(memory, tile)
     top = 0
-    while top < blocks.SIDE:
+    while top < vectors.SIDE:
         other_y, first_row, height = span(y, top, memory.height, memory.wraps)
         left = 0
-        while left < blocks.SIDE and first_row >= 0:
+        while left < vectors.SIDE and first_row >= 0:
             other_x, first_column, width = span(x, left, memory.width, memory.wraps)
             if first_column >= 0:
                 other, columns = (
@@ -86,10 +86,10 @@ def wake_around(memory: Memory, woken: int, count: int, tile: int) -> int:
     """Wake every tile that has cells in this one's block, and so has this one's in its own."""
     x, y = place_of(memory, tile)
     top = 0
-    while top < blocks.SIDE:
+    while top < vectors.SIDE:
         other_y, first_row, height = span(y, top, memory.height, memory.wraps)
         left = 0
-        while left < blocks.SIDE and first_row >= 0:
+        while left < vectors.SIDE and first_row >= 0:
             other_x, first_column, width = span(x, left, memory.width, memory.wraps)
             if first_column >= 0:
                 count = wake(memory, woken, count, tile_made_at(memory, other_x, other_y))

@@ -25,8 +25,6 @@ Summary = tuple[tuple[Plane, ...], tuple[Plane, ...]]
 class Circuit(ABC):
     """The gates of one rule: some that all rules of a kind share, and then its own program."""
 
-    OUTER_PLANES: ClassVar[int]
-    INNER_PLANES: ClassVar[int] = 3
     SHARED_GATES: ClassVar[int]
 
     program: Program
@@ -53,7 +51,6 @@ class CountingCircuit(Circuit):
     B3/S23 comes to 19 gates: 5 for the row, 11 for the count and 3 for the rule.
     """
 
-    OUTER_PLANES = 2
     SHARED_GATES = 16
 
     def __init__(self, births: list[int], survivals: list[int]) -> None:
@@ -86,7 +83,6 @@ def _full_adder(a: Plane, b: Plane, c: Plane) -> tuple[Plane, Plane]:
 class TableCircuit(Circuit):
     """Any rule at all, as a decision diagram over the nine cells: up to about 270 gates."""
 
-    OUTER_PLANES = 3
     SHARED_GATES = 0
 
     # Inputs by their bit in a neighbourhood's number: in rows, round the ring, and edges apart

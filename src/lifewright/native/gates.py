@@ -1,0 +1,115 @@
+"""A rule's circuit as LLVM functions, which are all that differs between two rules' kernels.
+
+Kernel source is translated once, with calls to these functions and no rule. The compiler then links
+in their bodies for a rule and inlines them, without Numba.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from llvmlite import ir
+
+from lifewright.model.rules.circuit import Circuit
+from lifewright.native.vectors import BYTE, LANES, SIDE, WORD, concatenated, pick, rows_type
+
+# Each half of a row's summary has this many planes. A circuit that needs fewer leaves one unused.
+PLANES = 3
+
+
+def signatures(vector_bytes: int) -> dict[str, Any]:
+    """The type of each function, by its name."""
+    vector = ir.VectorType(BYTE, vector_bytes)
+    half = ir.ArrayType(vector, PLANES)
+    return {
+        "summarise_row": ir.FunctionType(ir.ArrayType(half, 2), [vector] * 3),
+        "next_cells": ir.FunctionType(vector, [half] * 3),
+        "next_block": ir.FunctionType(rows_type(SIDE), [rows_type(SIDE), WORD]),
+    }
+
+
+def call(builder: Any, name: str, vector_bytes: int, *arguments: Any) -> Any:
+    """Emit a call. Numba links all that it compiles, so there is a body that any other replaces."""
+    function = builder.module.globals.get(f"rule.{name}")
+    if function is None:
+        function = ir.Function(builder.module, signatures(vector_bytes)[name], f"rule.{name}")
+        function.linkage = "weak"
+        ir.IRBuilder(function.append_basic_block()).unreachable()
+    return builder.call(function, arguments)
+
+
+def source_of(circuits: tuple[Circuit, Circuit], vector_bytes: int) -> str:
+    """A module with the functions of a rule. The second circuit is for odd generations."""
+    module = ir.Module()
+    bodies = {"summarise_row": _summarise_row, "next_cells": _next_cells, "next_block": _next_block}
+    for name, signature in signatures(vector_bytes).items():
+        function = ir.Function(module, signature, f"rule.{name}")
+        function.attributes.add("alwaysinline")
+        builder = ir.IRBuilder(function.append_basic_block())
+        builder.ret(bodies[name](builder, circuits, function))
+    return str(module)
+
+
+class Wire:
+    """A vector as the rule circuit sees it: each operator emits one instruction."""
+
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+
+    def __and__(self, other: "Wire") -> "Wire":
+        return Wire(self.builder, self.builder.and_(self.value, other.value))
+
+    def __or__(self, other: "Wire") -> "Wire":
+        return Wire(self.builder, self.builder.or_(self.value, other.value))
+
+    def __xor__(self, other: "Wire") -> "Wire":
+        return Wire(self.builder, self.builder.xor(self.value, other.value))
+
+
+def _all_ones(builder: Any, kind: Any) -> Wire:
+    return Wire(builder, kind([-1] * kind.count))
+
+
+def _summarise_row(builder: Any, circuits: tuple[Circuit, Circuit], function: Any) -> Any:
+    halves = circuits[0].summarise_row(*(Wire(builder, plane) for plane in function.args))
+    summary = function.ftype.return_type(None)
+    for index, half in enumerate(halves):
+        for place, wire in enumerate(half):
+            summary = builder.insert_value(summary, wire.value, [index, place])
+    return summary
+
+
+def _next_cells(builder: Any, circuits: tuple[Circuit, Circuit], function: Any) -> Any:
+    above, middle, below = (
+        [Wire(builder, builder.extract_value(half, place)) for place in range(PLANES)]
+        for half in function.args
+    )
+    full = _all_ones(builder, function.ftype.return_type)
+    return circuits[0].next_cells(above, middle, below, full).value
+
+
+def _next_block(builder: Any, circuits: tuple[Circuit, Circuit], function: Any) -> Any:
+    block, generation = function.args
+    if circuits[1] is not circuits[0]:
+        with builder.if_then(builder.trunc(generation, ir.IntType(1))):
+            builder.ret(_next_generation(builder, block, circuits[1]))
+    return _next_generation(builder, block, circuits[0])
+
+
+def _next_generation(builder: Any, block: Any, circuit: Circuit) -> Any:
+    def summary(rows: Any) -> Any:
+        one = rows_type(LANES)([1] * LANES)
+        planes = builder.shl(rows, one), rows, builder.lshr(rows, one)
+        return circuit.summarise_row(*(Wire(builder, plane) for plane in planes))
+
+    def moved(planes: Iterable[Wire], lanes: int) -> list[Wire]:
+        places = [(lane + lanes) % LANES for lane in range(LANES)]
+        return [Wire(builder, pick(builder, places, plane.value)) for plane in planes]
+
+    vectors = (pick(builder, range(at, at + LANES), block) for at in range(0, SIDE, LANES))
+    outer, inner = zip(*map(summary, vectors), strict=True)
+    around = [moved(outer[-1], -1), *outer, moved(outer[0], 1)]
+    full = _all_ones(builder, rows_type(LANES))
+    results = (
+        circuit.next_cells(around[i], own, around[i + 2], full) for i, own in enumerate(inner)
+    )
+    return concatenated(builder, [result.value for result in results])

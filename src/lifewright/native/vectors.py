@@ -1,0 +1,29 @@
+"""LLVM's types for words and vectors, and ways to rearrange lanes. Nothing here needs Numba."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from llvmlite import ir
+
+BYTE, HALF_WORD, WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+# A block has SIDE rows of SIDE cells, and is stepped as VECTORS vectors of LANES rows.
+SIDE, VECTORS, LANES = 32, 4, 8
+
+
+def rows_type(count: int) -> Any:
+    """A vector of so many rows of a block."""
+    return ir.VectorType(HALF_WORD, count)
+
+
+def pick(builder: Any, places: Iterable[int], first: Any, second: Any = None) -> Any:
+    """Lanes of two vectors of one length, numbered through both."""
+    chosen = list(places)
+    return builder.shuffle_vector(first, second or first, rows_type(len(chosen))(chosen))
+
+
+def concatenated(builder: Any, parts: list[Any]) -> Any:
+    """Vectors of one length, end to end. Their number is a power of two."""
+    while len(parts) > 1:
+        pairs = zip(parts[::2], parts[1::2], strict=True)
+        parts = [pick(builder, range(2 * pair[0].type.count), *pair) for pair in pairs]
+    return parts[0]
