@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+# Ends the name of a function that is not to be inlined.
+DETOUR_MARK = "_detour"
+
 
 class Build:
     """Set before the kernel's source is imported, which reads it as constants."""

@@ -102,6 +102,7 @@ def _optimise(module: Any, machine: Any, keep: set[str]) -> None:
 
 if __name__ == "__main__":
     gc.disable()  # Numba makes millions of objects, and this process is soon over.
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # Numba would import it, for nothing.
     recipe_fields, target_fields = json.load(sys.stdin)
     sys.stdout.buffer.write(compile_kernel(Recipe(*recipe_fields), Target(*target_fields)))
     sys.stdout.buffer.flush()

@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba import types
 
 from lifewright.native import gates
-from lifewright.native.build import Build
+from lifewright.native.build import DETOUR_MARK, Build
 from lifewright.native.emitting import (
     INTEGER,
     load,
@@ -36,8 +36,14 @@ _BIT_MASK = ir.IntType(VECTOR_BYTES)
 
 def step(function: Function) -> Function:
     """Mark a function as part of a kernel. It is inlined wherever it is called."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(_nrt=False, error_model="numpy", **options)(function))
+
+
+def detour(function: Function) -> Function:
+    """The same for a long step that is seldom taken. It stays out of the loops that call it."""
+    function.__qualname__ += DETOUR_MARK
+    return step(function)
 
 
 def entry(function: Callable[..., int | None]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numba
 from llvmlite import binding as llvm
 
-from lifewright.native.build import Build
+from lifewright.native.build import DETOUR_MARK, Build
 
 
 def translated(source: str, item_bytes: int, vector_bytes: int) -> tuple[dict[str, int], Any]:
@@ -17,6 +17,10 @@ def translated(source: str, item_bytes: int, vector_bytes: int) -> tuple[dict[st
     module, *others = map(_as_c_function, Build.entries)
     for other in others:
         module.link_in(other)
+    # Numba would inline at every level of calls, and so compile each step many times over.
+    for function in module.functions:
+        if function.name.startswith("_Z") and not function.is_declaration:
+            function.add_function_attribute("noinline" if DETOUR_MARK in function.name else "alwaysinline")
     return {entry.__name__: entry.__code__.co_argcount for entry in Build.entries}, module
 
 
@@ -24,7 +28,7 @@ def _as_c_function(entry: Callable[..., int | None]) -> Any:
     result = numba.void if entry.__annotations__["return"] is None else numba.int64
     signature = result(*[numba.int64] * entry.__code__.co_argcount)
     compiled = numba.cfunc(signature, _nrt=False, error_model="numpy")(entry)
-    # Inlining the function into Numba's C wrapper shows that the wrapper's error path is dead.
-    module = llvm.parse_assembly(compiled.inspect_llvm().replace("noinline", "alwaysinline"))
+    # Once the function is inlined into Numba's C wrapper, the wrapper's error path is dead.
+    module = llvm.parse_assembly(compiled.inspect_llvm().replace(" noinline", " nounwind"))
     module.get_function(compiled.native_name).name = entry.__name__
     return module

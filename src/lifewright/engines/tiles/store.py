@@ -9,6 +9,7 @@ from lifewright.engines.tiles.layout import (
 )
 from lifewright.native.operations import (
     clear_bytes,
+    detour,
     load_byte,
     load_index,
     load_word,
@@ -112,7 +113,7 @@ def enter(memory: Memory, tile: int) -> None:
             store_index(address(memory, other), link_at(7 - direction), tile)
 
 
-@step
+@detour
 def tile_made_at(memory: Memory, x: int, y: int) -> int:
     """The tile at a place, made if it is missing. The caller has made sure that there is room."""
     tile = tile_at(memory, x, y)
