@@ -1,67 +1,75 @@
-"""Run Lifewright beside its peers, check that the answers agree, and print a Markdown table."""
+"""Run Lifewright beside its peers, check that the answers agree, and write docs/performance.md."""
 
 import argparse
-import platform
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import census, plane, processes, rle_files, stepping, viewer
-from benchmarks.contenders import Baseline
-from lifewright.native.recipe import Target
-from lifewright.system.limits import usable_cores
-
-GROUPS = (
-    "start",
-    "baseline",
-    "cache",
-    "scipy",
-    "golly",
-    "threads",
-    "file",
-    "rle",
-    "cap",
-    "plane",
-    "soups",
-    "workers",
-    "dask",
-    "viewer",
+from benchmarks import (
+    ceiling,
+    census,
+    growth,
+    page,
+    plane,
+    processes,
+    rle_files,
+    starting,
+    stepping,
+    viewer,
 )
+from benchmarks.contenders import Baseline
+from benchmarks.measure import Row, timed
+
+QUICK_GROUPS = "dense", "limit", "arrays", "golly", "plane", "start", "soups"
+
+
+def groups(folder: Path, baseline: Baseline | None, is_quick: bool) -> dict[str, Iterator[Row]]:
+    """Each group's rows, not yet measured. A group is also a table of the page."""
+    many, few = (3, 1) if is_quick else (5, 3)
+    return {
+        "dense": stepping.against_baseline(many, baseline, is_quick),
+        "limit": ceiling.against_ceiling(many, folder),
+        "threads": stepping.two_threads(many, baseline),
+        "arrays": stepping.arrays(many),
+        "golly": stepping.against_golly(few, folder),
+        "plane": plane.against_golly(few, folder, is_quick),
+        "cap": plane.memory_cap(folder),
+        "start": starting.start_up(many, few, folder),
+        "file": processes.large_file(many, folder),
+        "rle": rle_files.against_golly(few, folder),
+        "soups": census.soup_cost(few, baseline, 100_000),
+        "workers": census.scaling(few),
+        "dask": census.board_on_dask(folder),
+        "viewer": viewer.in_chromium(many, folder),
+        "growth": growth.with_size(folder),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--baseline", type=Path, metavar="PATH", help="the C baseline, dense.c")
-    parser.add_argument("--repeats", type=int, default=5, help="timings behind each median")
-    parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS)
+    add = parser.add_argument
+    add("--baseline", type=Path, metavar="PATH", help="the C baseline, dense.c")
+    add("--quick", action="store_true", help="fewer jobs and timings, which are only printed")
+    add("--only", nargs="+", choices=groups(Path(), None, True), help="these tables alone")
+    add("--page", type=Path, metavar="PATH", help="a copy of the page to write, even if quick")
     arguments = parser.parse_args()
     if arguments.baseline and not arguments.baseline.is_file():
         parser.error(f"there is no baseline at {arguments.baseline}")
+    path = arguments.page or (None if arguments.quick else page.PAGE)
 
     processes.compile_bytecode()
-    print(f"{Target.current().cpu}, {usable_cores()} cores, Python {platform.python_version()}\n")
-    print("| Work | Lifewright | Peer | Result | Target | Met |\n|---|---|---|---|---|---|")
+    timed([processes.PROGRAM, "compile"])
+    print(page.machine(), "", page.HEADING, sep="\n")
     with tempfile.TemporaryDirectory() as name:
-        folder, repeats = Path(name), arguments.repeats
-        baseline = Baseline(arguments.baseline, folder) if arguments.baseline else None
-        groups = {
-            "start": processes.start_up(repeats),
-            "baseline": stepping.against_baseline(repeats, baseline),
-            "cache": stepping.out_of_cache(repeats),
-            "scipy": stepping.against_scipy(repeats),
-            "golly": stepping.against_golly(repeats, folder),
-            "threads": stepping.two_threads(repeats, baseline),
-            "file": processes.large_file(repeats, folder),
-            "soups": census.soup_cost(min(repeats, 3), baseline, 100_000),
-            "workers": census.scaling(min(repeats, 3)),
-            "dask": census.board_on_dask(folder),
-            "viewer": viewer.in_chromium(repeats, folder),
-            "cap": plane.memory_cap(folder),
-            "plane": plane.against_golly(min(repeats, 3), folder),
-            "rle": rle_files.against_golly(repeats, folder),
-        }
-        for group in arguments.only:
-            for row in groups[group]:
+        baseline = Baseline(arguments.baseline, Path(name)) if arguments.baseline else None
+        every = groups(Path(name), baseline, arguments.quick)
+        for group in arguments.only or (QUICK_GROUPS if arguments.quick else every):
+            rows = []
+            for row in every[group]:
                 print(row, flush=True)
+                rows.append(row)
+            if path:
+                page.write(path, group, rows)
 
 
 if __name__ == "__main__":  # Dask's workers import this module again.

@@ -15,8 +15,8 @@ NO_BASELINE = "give the path of dense.c with --baseline"
 NO_GOLLY = "bgolly is not installed"
 
 
-def soup(side: int, rule: str = "B3/S23") -> lw.Pattern:
-    return lw.soup(side, side, density=0.37, seed=side, grid="torus", rule=rule)
+def soup(side: int, rule: str = "B3/S23", grid: str = "torus") -> lw.Pattern:
+    return lw.soup(side, side, density=0.375, seed=side, grid=grid, rule=rule)
 
 
 def fingerprint(board: np.ndarray) -> str:
@@ -43,6 +43,15 @@ def scipy_loop(pattern: lw.Pattern, generations: int) -> Run:
     return Run(time.perf_counter() - start, fingerprint(board))
 
 
+def cellpylib_loop(pattern: lw.Pattern, generations: int) -> Run:
+    import cellpylib
+
+    board, rule = pattern.to_numpy().astype(int)[None], cellpylib.game_of_life_rule
+    start = time.perf_counter()
+    frames = cellpylib.evolve2d(board, generations + 1, rule, memoize="recursive")
+    return Run(time.perf_counter() - start, fingerprint(frames[-1]))
+
+
 class Baseline:
     """The C stepper, built for this processor. It reports its population and its stepping time."""
 
@@ -51,8 +60,7 @@ class Baseline:
         subprocess.run(["cc", "-O3", "-march=native", "-o", self._program, source], check=True)
 
     def prepare(self, pattern: lw.Pattern) -> Path:
-        board = pattern.to_numpy()
-        path = self._program.with_name(f"{len(board)}.pbm")
+        board, path = pattern.to_numpy(), self._program.with_name("board.pbm")
         path.write_bytes(b"P4 %d %d\n" % board.shape[::-1] + np.packbits(board).tobytes())
         return path
 

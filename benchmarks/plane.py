@@ -1,4 +1,4 @@
-"""The engines for the infinite plane beside Golly's, as whole processes on one thread."""
+"""The engines for the infinite plane beside Golly's, as whole processes."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ import statistics
 import subprocess
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +14,17 @@ import lifewright as lw
 from benchmarks.contenders import NO_GOLLY
 from benchmarks.measure import Row, Run, interleaved, timed
 from benchmarks.processes import COMMAND, peak_megabytes
+from lifewright.system.limits import usable_cores
 
 PATTERNS = Path("/usr/share/golly/Patterns")
 MEGABYTES = 2000
 GOLLY_ALGORITHMS = {"hashlife": "HashLife", "tiles": "QuickLife"}
-TARGETS = {"hashlife": 3, "tiles": 2}
+TARGETS = {"hashlife": 4, "tiles": 3}
+LEAST_ON_SOUPS = 6
+# `auto` must beat Golly wherever its better algorithm takes this long.
+LONG_SECONDS = 2
 MOST_FOR_AUTO = 1.5
-# Another of our engines is given up once it has taken this many times as long as the job's own.
+# Another of our engines is given up once it has taken this many times as long as `auto`.
 PATIENCE = 2
 
 
@@ -65,64 +70,77 @@ JOBS = [
 
 
 def our_command(
-    path: Path | str, power: int, engine: str, megabytes: int = MEGABYTES
+    path: Path | str, power: int, engine: str, megabytes: int = MEGABYTES, threads: int = 1
 ) -> list[object]:
-    limits = "--threads", 1, "--max-memory", f"{megabytes}M"
+    limits = "--threads", threads, "--max-memory", f"{megabytes}M"
     return [*COMMAND, path, "-g", f"2^{power}", "--stats", "--engine", engine, *limits]
 
 
-def ours(path: Path, power: int, engine: str, seconds: float | None = None) -> Run:
-    """A run that fails, or is given up, takes for ever."""
-    limit = [] if seconds is None else ["timeout", seconds]
+def within(seconds: float | None, command: list[object]) -> tuple[float, str]:
+    """With a limit, a run that fails or is given up takes for ever."""
+    if seconds is None:
+        return timed(command)
     try:
-        spent, output = timed([*limit, *our_command(path, power, engine)], quiet=bool(limit))
+        return timed(["timeout", seconds, *command], quiet=True)
     except subprocess.CalledProcessError:
-        if seconds is None:
-            raise
-        return Run(float("inf"))
-    return Run(spent, json.loads(output)["population"])
+        return inf, ""
 
 
-def gollys(path: Path, power: int, engine: str) -> Run:
-    algorithm = GOLLY_ALGORITHMS[engine]
+def ours(path: Path, power: int, engine: str, limit: float | None = None, threads: int = 1) -> Run:
+    seconds, output = within(limit, our_command(path, power, engine, threads=threads))
+    return Run(seconds, json.loads(output)["population"] if output else None)
+
+
+def gollys(path: Path, power: int, engine: str, limit: float | None = None) -> Run:
     last = lw.read(path).generation + 2**power
-    seconds, output = timed(["bgolly", "-a", algorithm, "-M", MEGABYTES, "-m", last, path])
-    return Run(seconds, int(output.split()[-1].replace(",", "")))
+    command = ["bgolly", "-a", GOLLY_ALGORITHMS[engine], "-M", MEGABYTES, "-m", last, path]
+    seconds, output = within(limit, command)
+    return Run(seconds, int(output.split()[-1].replace(",", "")) if output else None)
 
 
-def against_golly(repeats: int, folder: Path) -> Iterator[Row]:
+def against_golly(repeats: int, folder: Path, is_quick: bool) -> Iterator[Row]:
     if shutil.which("bgolly") is None:
         yield Row.skipped("The infinite plane", NO_GOLLY)
         return
-    for engine in "dense", *TARGETS:
-        lw.Universe(lw.parse("glider"), engine=engine).advance(1)  # Every kernel is in the cache.
     leads: dict[str, list[float]] = {engine: [] for engine in TARGETS}
-    for job in JOBS:
+    auto_rows = []
+    for job in JOBS[:: 4 if is_quick else 1]:
         path = job.path(folder)
         if job.engine == "tiles" and ".mc" in path.name:  # QuickLife reads no macrocell.
             pattern, path = lw.read(path), folder / "flat.rle"
             pattern.write(path)
-        own = partial(ours, path, job.power, job.engine)
-        patience = PATIENCE * own().seconds
-        others = [name for name in ("dense", *TARGETS) if name != job.engine]
-        theirs, auto, named, *rest = interleaved(
+        theirs, named, alone, auto = interleaved(
             repeats,
             partial(gollys, path, job.power, job.engine),
+            partial(ours, path, job.power, job.engine),
             partial(ours, path, job.power, "auto"),
-            own,
-            *(partial(ours, path, job.power, name, patience) for name in others),
+            partial(ours, path, job.power, "auto", threads=usable_cores()),
         )
-        lead, cost = theirs / named, auto / min(named, *rest)
-        leads[job.engine].append(lead)
-        times = f"`{job.engine}`: {named:.2f} s; `auto`: {auto:.2f} s"
-        peer = f"{GOLLY_ALGORITHMS[job.engine]}: {theirs:.1f} s"
-        result, is_met = f"{lead:.1f}x; {cost:.2f}x", lead >= 1 and cost <= MOST_FOR_AUTO
-        yield Row(str(job), times, peer, result, f"≥ 1x; ≤ {MOST_FOR_AUTO}x", is_met)
+        leads[job.engine].append(lead := theirs / named)
+        least = LEAST_ON_SOUPS if job.engine == "hashlife" and isinstance(job.pattern, int) else 1
+        times = f"{named:.2f} s", f"{GOLLY_ALGORITHMS[job.engine]}: {theirs:.1f} s"
+        yield Row(f"`{job.engine}`, {job}", *times, f"{lead:.1f}x", f"≥ {least}x", lead >= least)
+        auto_rows.append(_auto_row(job, path, theirs, named, alone, auto))
     for engine, target in TARGETS.items():
         mean, work = statistics.geometric_mean(leads[engine]), f"`{engine}`, geometric mean"
-        yield Row(
-            work, "", GOLLY_ALGORITHMS[engine], f"{mean:.1f}x", f"≥ {target}x", mean >= target
-        )
+        peer = GOLLY_ALGORITHMS[engine]
+        yield Row(work, "", peer, f"{mean:.1f}x", f"≥ {target}x", mean >= target)
+    yield from {row.work: row for row in auto_rows}.values()
+
+
+def _auto_row(job: Job, path: Path, theirs: float, named: float, alone: float, auto: float) -> Row:
+    """`auto` on all cores against Golly's better algorithm, and on one against our best engine."""
+    others = [engine for engine in ("dense", *TARGETS) if engine != job.engine]
+    best = min(named, *(ours(path, job.power, name, PATIENCE * alone).seconds for name in others))
+    rivals = {job.engine: theirs}
+    if ".mc" not in path.name:
+        rivals[others[-1]] = gollys(path, job.power, others[-1], theirs).seconds
+    better = min(rivals, key=rivals.__getitem__)
+    lead, cost, is_long = rivals[better] / auto, alone / best, rivals[better] > LONG_SECONDS
+    peer = f"{GOLLY_ALGORITHMS[better]}: {rivals[better]:.2f} s"
+    target = f"{'> 1x' if is_long else 'none'}; ≤ {MOST_FOR_AUTO}x"
+    is_met = (lead > 1 or not is_long) and cost <= MOST_FOR_AUTO
+    return Row(f"`auto`, {job}", f"{auto:.2f} s", peer, f"{lead:.1f}x; {cost:.2f}x", target, is_met)
 
 
 def memory_cap(folder: Path) -> Iterator[Row]:

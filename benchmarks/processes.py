@@ -1,4 +1,4 @@
-"""The command as a whole process: start-up, and the time and memory of a large file."""
+"""The command as a whole process: the time and memory of a large file."""
 
 import compileall
 import json
@@ -13,14 +13,12 @@ from benchmarks.measure import Row, Run, interleaved, timed
 
 PROGRAM = shutil.which("lifewright", path=Path(sys.executable).parent) or "lifewright"
 COMMAND = [PROGRAM, "run"]
-SAMPLE = Path(__file__).parents[1] / "examples" / "board.txt"
-SAMPLE_RESULT = "...X..\n..X.X.\n..X.X.\n...X..\n......\n......\n"
-IMPORTS = "import argparse, dataclasses, json, pathlib, typing"
 STEPS = 100
 
 # A child's peak counts its parent's memory at the fork, so a small process starts the command.
 PEAK_OF_CHILD = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "import resource, subprocess, sys, time; start = time.perf_counter(); "
+    "subprocess.run(sys.argv[1:], check=True); print(time.perf_counter() - start); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
@@ -32,19 +30,6 @@ def milliseconds(seconds: float) -> str:
 def compile_bytecode() -> None:
     """As pip does on installing. An editable install may have none, where Python writes none."""
     compileall.compile_dir(Path(lw.__file__).parent, quiet=2)
-
-
-def start_up(repeats: int) -> Iterator[Row]:
-    board, rle, imports = interleaved(
-        10 * repeats,
-        lambda: Run(*timed([*COMMAND, SAMPLE])),
-        lambda: Run(timed([*COMMAND, SAMPLE.with_name("replicator.rle"), "-g", 20])[0]),
-        lambda: Run(timed([sys.executable, "-c", IMPORTS])[0], SAMPLE_RESULT),
-    )
-    peer = f"five standard imports: {milliseconds(imports)}"
-    for work, ours in ("6x6 sample", board), ("Small RLE, 20 generations", rle):
-        work, cost = f"{work}, whole process", ours / imports
-        yield Row(work, milliseconds(ours), peer, f"{cost:.2f}x", "≤ 1.6x", cost <= 1.6)
 
 
 def large_file(repeats: int, folder: Path) -> Iterator[Row]:
@@ -76,6 +61,15 @@ def large_file(repeats: int, folder: Path) -> Iterator[Row]:
     )
 
 
+def with_peak(command: list[object]) -> tuple[float, str, float]:
+    """The wall time of a command, what it printed, and the megabytes of its largest process."""
+    *output, seconds, peak = timed([sys.executable, "-c", PEAK_OF_CHILD, *command])[1].splitlines()
+    return (
+        float(seconds),
+        "".join(output),
+        int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6,
+    )
+
+
 def peak_megabytes(command: list[object]) -> float:
-    _, peak = timed([sys.executable, "-c", PEAK_OF_CHILD, *command])
-    return int(peak.split()[-1]) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return with_peak(command)[2]

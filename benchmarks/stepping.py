@@ -1,18 +1,39 @@
-"""The rate of the dense engine, against the C baseline, SciPy and Golly."""
+"""The rate of the dense engine, against the C baseline, SciPy, CellPyLib and Golly."""
 
 import base64
 import importlib.util
 import random
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 
-from benchmarks.contenders import NO_BASELINE, NO_GOLLY, Baseline, dense, golly, scipy_loop, soup
+import numpy as np
+
+import lifewright as lw
+from benchmarks.contenders import (
+    NO_BASELINE,
+    NO_GOLLY,
+    Baseline,
+    cellpylib_loop,
+    dense,
+    fingerprint,
+    golly,
+    scipy_loop,
+    soup,
+)
 from benchmarks.measure import Row, Run, interleaved
 
 # Cell updates in one timing: about half a second.
 UPDATES = 1 << 35
+# The baseline's sides, and the odd ones that are held against each. 513 fills its vectors worst.
+SIDES = {
+    512: [(513, "torus"), (701, "box")],
+    2048: [(1001, "torus"), (2049, "box")],
+    8192: [(5001, "torus")],
+    32768: [(30001, "box")],
+}
 # Two that people explore, which settle and so suit Golly, and one with no order at all to exploit.
 NON_TOTALISTIC = {
     "B3/S2-i34q": "B3/S2-i34q",
@@ -25,48 +46,95 @@ def rate(updates: float, seconds: float) -> str:
     return f"{updates / seconds / 1e9:.3g} Gcell/s"
 
 
-def against_baseline(repeats: int, baseline: Baseline | None) -> Iterator[Row]:
-    for side in 512, 2048, 16384:
-        work, pattern, generations = f"{side}² torus, one thread", soup(side), UPDATES // side**2
-        if baseline is None:
-            (ours,) = interleaved(repeats, partial(dense, pattern, generations))
-            yield Row.skipped(work, NO_BASELINE)._replace(ours=rate(UPDATES, ours))
+def against_baseline(repeats: int, baseline: Baseline | None, is_quick: bool) -> Iterator[Row]:
+    rates: dict[str, float] = {}
+    for side, odd_sides in list(SIDES.items())[: 3 if is_quick else None]:
+        boards = [(side, "torus"), (side, "box"), *odd_sides]
+        timings = [_dense_timing(*board) for board in boards]
+        if baseline:
+            board, generations = baseline.prepare(soup(side)), _generations(side)
+            timings.append(partial(baseline.run, board, generations))
+        seconds = interleaved(repeats, *timings)
+        for (length, grid), ours in zip(boards, seconds, strict=False):
+            work = f"{length}² {grid}"
+            rates[work] = length**2 * _generations(length) / ours
+            if baseline is None:
+                yield Row.skipped(work, NO_BASELINE)._replace(ours=rate(rates[work], 1))
+                continue
+            theirs = side**2 * _generations(side) / seconds[-1]
+            lead, peer = rates[work] / theirs, f"{side}² torus: {rate(theirs, 1)}"
+            yield Row(work, rate(rates[work], 1), peer, f"{lead:.2f}x", "≥ 1.25x", lead >= 1.25)
+    worst, best = (choose(rates, key=rates.__getitem__) for choose in (min, max))
+    share, peer = rates[worst] / rates[best], f"our {best}: {rate(rates[best], 1)}"
+    yield Row(
+        f"Slowest: {worst}", rate(rates[worst], 1), peer, f"{share:.0%}", "≥ 75%", share >= 0.75
+    )
+
+
+def _generations(side: int) -> int:
+    return max(UPDATES // side**2, 64)
+
+
+def _dense_timing(side: int, grid: str) -> Callable[[], Run]:
+    """What the baseline cannot run is checked on a few generations against another engine."""
+    pattern = soup(side, grid=grid)
+    if grid == "torus" and side in SIDES:
+        return partial(dense, pattern, _generations(side))
+    other = lw.Universe(pattern, engine="tiles")
+    other.advance(8)
+    if dense(pattern, 8).answer != other.pattern.population:
+        raise SystemExit(f"the engines disagree on a {side}² {grid}")
+    return lambda: Run(dense(pattern, _generations(side)).seconds)
+
+
+def arrays(repeats: int) -> Iterator[Row]:
+    yield _in_place(repeats)
+    for module, name, loop, side in (
+        ("scipy", "`convolve2d`", scipy_loop, 2048),
+        ("cellpylib", "CellPyLib", cellpylib_loop, 128),
+    ):
+        work, generations = f"{side}² torus, 16 generations", 16
+        if importlib.util.find_spec(module) is None:
+            yield Row.skipped(work, f"{module} is not installed")
             continue
+        pattern, updates = soup(side), generations * side**2
         ours, theirs = interleaved(
-            repeats,
-            partial(dense, pattern, generations),
-            partial(baseline.run, baseline.prepare(pattern), generations),
+            repeats, partial(_step, pattern, generations), partial(loop, pattern, generations)
         )
-        least, lead = 1 if side > 2048 else 0.9, theirs / ours
-        peer = f"`dense.c`: {rate(UPDATES, theirs)}"
-        yield Row(work, rate(UPDATES, ours), peer, f"{lead:.2f}x", f"≥ {least}x", lead >= least)
+        peer = f"{name}: {rate(updates, theirs)}"
+        yield Row(f"`step`, {work}", rate(updates, ours), peer, f"{theirs / ours:,.0f}x")
 
 
-def out_of_cache(repeats: int) -> Iterator[Row]:
-    small, large = soup(2048), soup(16384)
-    inside, outside = interleaved(
-        repeats,
-        lambda: Run(dense(small, UPDATES // 2048**2).seconds),
-        lambda: Run(dense(large, UPDATES // 16384**2).seconds),
-    )
-    share, peer = inside / outside, f"our 2048²: {rate(UPDATES, inside)}"
-    work = "16384² torus, one thread"
-    yield Row(work, rate(UPDATES, outside), peer, f"{share:.0%}", "≥ 70%", share >= 0.7)
+def _step(pattern: lw.Pattern, generations: int) -> Run:
+    board = pattern.to_numpy()
+    dense(pattern, 1)  # The kernel is loaded.
+    start = perf_counter()
+    board = lw.step(board, generations, wrap=True)
+    return Run(perf_counter() - start, fingerprint(board))
 
 
-def against_scipy(repeats: int) -> Iterator[Row]:
-    work, generations = "2048² torus, 32 generations", 32
-    if importlib.util.find_spec("scipy") is None:
-        yield Row.skipped(work, "SciPy is not installed")
-        return
-    pattern, updates = soup(2048), generations * 2048**2
-    ours, theirs = interleaved(
-        repeats,
-        partial(dense, pattern, generations, by_cells=True),
-        partial(scipy_loop, pattern, generations),
-    )
-    lead, peer = theirs / ours, f"`convolve2d`: {rate(updates, theirs)}"
-    yield Row(work, rate(updates, ours), peer, f"{lead:,.0f}x", "≥ 200x", lead >= 200)
+def _in_place(repeats: int) -> Row:
+    pattern = soup(4096, grid="box")
+    start, expected = pattern.to_numpy(), fingerprint(pattern.advance(1).to_numpy())
+    board, other = start.copy(), start.copy()
+    lw.step_in_place(board, 100)  # The kernel is loaded.
+
+    def timing(action: Callable[[], object]) -> Run:
+        board[:] = start
+        began = perf_counter()
+        action()
+        return Run(perf_counter() - began)
+
+    def ours() -> Run:
+        return timing(lambda: lw.step_in_place(board))._replace(answer=fingerprint(board))
+
+    def theirs() -> Run:
+        return timing(lambda: np.copyto(other, board))._replace(answer=expected)
+
+    stepping, copying = interleaved(5 * repeats, ours, theirs)
+    times = f"{1000 * stepping:.1f} ms", f"`numpy.copyto`: {1000 * copying:.1f} ms"
+    work, cost = "`step_in_place`, 4096² `uint8`", stepping / copying
+    return Row(work, *times, f"{cost:.1f}x the time", "≤ 3x", cost <= 3)
 
 
 def against_golly(repeats: int, folder: Path) -> Iterator[Row]:

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from hypothesis import HealthCheck, settings
 from lifewright.cli.main import main
 from lifewright.engines.kinds import engine_named
 from lifewright.native import loader
-from lifewright.native.recipe import Target
 from lifewright.system.limits import usable_cores
 
 ROOT = Path(__file__).parents[1]
@@ -44,14 +42,10 @@ def kernel_cache(tmp_path_factory):
 def compile_ahead(kernel_cache):
     """Compile the kernels that some engines need for some patterns, on every core at once."""
 
-    def compile_one(recipe):
-        loader._payload(recipe, Target.current())
-
     def compile_all(engines, patterns):
         worlds = [pattern._world for pattern in patterns]
         recipes = {engine_named(name).kernel_for(world) for name in engines for world in worlds}
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            list(pool.map(compile_one, recipes))
+        loader.compile_together(recipes, usable_cores())
 
     return compile_all
 

@@ -85,7 +85,7 @@ def test_long_run_shows_progress_and_ctrl_c_leaves_no_file(folder, engine):
 def test_first_compile_says_so_and_can_be_interrupted(folder, monkeypatch):
     monkeypatch.setenv("LIFEWRIGHT_CACHE_DIR", "cache")
     with on_a_terminal("run", "examples/board.txt", "--engine", "dense") as (process, wait_for):
-        wait_for("compiling a kernel for B3/S23")
+        wait_for("compiling the dense kernel for B3/S23")
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
     assert os.listdir() == ["examples"]

@@ -142,7 +142,7 @@ def test_keys_work_during_a_step_that_never_ends():
 
 def test_q_works_while_a_kernel_compiles(tmp_path):
     with Session("glider", "--engine", "tiles", LIFEWRIGHT_CACHE_DIR=str(tmp_path)) as play:
-        play.until("compiling a kernel")
+        play.until("compiling the")
         play.press("q")
         assert (play.end(), play.is_restored) == (0, True)
     assert not list(tmp_path.iterdir())

@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 from functools import cache, partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from lifewright.analysis import MAX_GENERATIONS
@@ -104,12 +105,12 @@ def _count_fate(tally: Tally, number: int, fate: Fate) -> int:
     return GIVEN_UP if fate.objects is None else fate.lifespan or 0
 
 
-def load_kernels(method: Method) -> None:
+def compile_kernels(method: Method) -> None:
     """Compile what workers will need, so that they find it in the cache and do not each do so."""
     world = method.world(EMPTY)
     recipes = recipe(world.stepping_rules(0)), TilesEngine.kernel_for(world)
     with suppress(CompileError):  # `tally_of` says so, and goes on without.
-        loader.load_together(recipes, usable_cores())
+        loader.compile_together(filterfalse(loader.is_loaded, recipes), usable_cores())
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from lifewright.analysis import MAX_GENERATIONS
 from lifewright.analysis.objects import by_count
-from lifewright.census.batches import Method, load_kernels, refuse_explosive, timed_tally
+from lifewright.census.batches import Method, compile_kernels, refuse_explosive, timed_tally
 from lifewright.census.checkpoints import Checkpoint
 from lifewright.census.findings import Findings
 from lifewright.census.lifespans import longest_lived
@@ -84,7 +84,7 @@ def run_census(
         else cluster_workers(client)
     )
     with crew as ready:
-        load_kernels(method)
+        compile_kernels(method)
         if isinstance(chosen, Seeded):
             refuse_explosive(method.rule)
         origin = stepping_clock() - state.seconds

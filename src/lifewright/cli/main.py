@@ -31,6 +31,7 @@ _COMMANDS = (
     "render",
     "plot",
     "classics",
+    "compile",
 )
 
 

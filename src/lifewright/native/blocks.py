@@ -33,6 +33,7 @@ from lifewright.native.vectors import (
     VECTORS,
     WORD,
     concatenated,
+    in_every_lane,
     pick,
     rows_type,
 )
@@ -42,11 +43,6 @@ _LEAF_ROWS = ir.VectorType(ir.IntType(16), _LEAF_SIDE)
 
 
 _BLOCK = value_type("Block", rows_type(SIDE))
-
-
-def _in_every_row(builder: Any, value: Any) -> Any:
-    vector = builder.insert_element(rows_type(SIDE)(None), builder.trunc(value, HALF_WORD), WORD(0))
-    return pick(builder, [0] * SIDE, vector)
 
 
 @operation(_BLOCK(INTEGER))
@@ -100,13 +96,13 @@ def store_centre(builder: Any, square: Any, block: Any) -> None:
 @operation(_BLOCK(_BLOCK, _BLOCK, _BLOCK, INTEGER))
 def with_sides(builder: Any, west: Any, block: Any, east: Any, distance: Any) -> Any:
     """A block overlaid with two others that lie so many columns to either side."""
-    shift = _in_every_row(builder, distance)
+    shift = in_every_lane(builder, rows_type(SIDE), distance)
     return builder.or_(builder.or_(builder.lshr(west, shift), builder.shl(east, shift)), block)
 
 
 @operation(_BLOCK(_BLOCK, INTEGER))
 def keep_columns(builder: Any, block: Any, columns: Any) -> Any:
-    return builder.and_(block, _in_every_row(builder, columns))
+    return builder.and_(block, in_every_lane(builder, rows_type(SIDE), columns))
 
 
 @operation(_BLOCK(_BLOCK, _BLOCK))
@@ -140,7 +136,9 @@ def fours_with(builder: Any, block: Any, columns: Any) -> Any:
     )
     for other in others:
         overlaid = builder.or_(overlaid, other)
-    chosen = builder.and_(overlaid, pick(builder, range(LANES), _in_every_row(builder, columns)))
+    chosen = builder.and_(
+        overlaid, pick(builder, range(LANES), in_every_lane(builder, rows_type(SIDE), columns))
+    )
     has_cell = builder.icmp_unsigned("!=", chosen, rows_type(LANES)(None))
     return builder.zext(builder.bitcast(has_cell, ir.IntType(LANES)), WORD)
 

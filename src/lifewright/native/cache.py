@@ -59,9 +59,13 @@ def _checksum(key: str, payload: bytes) -> bytes:
 
 
 def _path(key: str) -> Path:
-    folder = os.environ.get("LIFEWRIGHT_CACHE_DIR")
-    if not folder:
-        import platformdirs
+    return Path(folder(), f"{key}.kernel")
 
-        folder = platformdirs.user_cache_dir("lifewright", appauthor=False)
-    return Path(folder, f"{key}.kernel")
+
+def folder() -> str:
+    """Where the entries are."""
+    if chosen := os.environ.get("LIFEWRIGHT_CACHE_DIR"):
+        return chosen
+    import platformdirs
+
+    return platformdirs.user_cache_dir("lifewright", appauthor=False)

@@ -90,7 +90,6 @@ def _optimise(module: Any, machine: Any, keep: set[str]) -> None:
             value.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = True
-    tuning.loop_unrolling = False  # Kernels unroll by hand where it pays.
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
 

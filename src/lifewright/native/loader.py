@@ -76,16 +76,16 @@ def load(recipe: Recipe) -> Kernel:
         return _loaded[recipe]
 
 
-def load_together(recipes: Iterable[Recipe], threads: int) -> None:
-    """Load some kernels, compiling so many at a time."""
+def compile_together(recipes: Iterable[Recipe], threads: int) -> None:
+    """See that some kernels are in the cache, compiling so many at a time."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with _loading, ThreadPoolExecutor(threads) as pool:
-        start, target = perf_counter(), _target()
-        missing = [recipe for recipe in dict.fromkeys(recipes) if recipe not in _loaded]
-        payloads = pool.map(lambda recipe: _payload(recipe, target), missing)
-        for recipe, payload in zip(missing, payloads, strict=True):
-            _loaded[recipe] = Kernel(payload, target)
+    start, target = perf_counter(), _target()
+    pool = ThreadPoolExecutor(threads)
+    try:
+        list(pool.map(lambda recipe: _payload(recipe, target), recipes))
+    finally:
+        pool.shutdown(cancel_futures=True)
         _seconds_by_load.append(perf_counter() - start)
 
 

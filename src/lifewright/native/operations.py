@@ -21,7 +21,7 @@ from lifewright.native.emitting import (
     store,
     value_type,
 )
-from lifewright.native.vectors import BYTE, HALF_WORD, WORD
+from lifewright.native.vectors import BYTE, HALF_WORD, WORD, in_every_lane
 
 VECTOR_BYTES = Build.vector_bytes
 ITEM_BYTES = Build.item_bytes
@@ -29,6 +29,7 @@ ITEM_BYTES = Build.item_bytes
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ITEM = ir.IntType(8 * ITEM_BYTES)
+_ITEMS = ir.VectorType(_ITEM, VECTOR_BYTES)
 _BYTES = ir.VectorType(BYTE, VECTOR_BYTES)
 _ONE_BIT_EACH = ir.VectorType(ir.IntType(1), VECTOR_BYTES)
 _BIT_MASK = ir.IntType(VECTOR_BYTES)
@@ -55,10 +56,14 @@ _VECTOR = value_type("Vector", _BYTES)
 _PLANES = types.UniTuple(_VECTOR, gates.PLANES)
 
 
-def _each_byte(builder: Any, value: Any) -> Any:
-    first = ir.IntType(32)(0)
-    vector = builder.insert_element(_BYTES(None), builder.trunc(value, BYTE), first)
-    return builder.shuffle_vector(vector, vector, ir.VectorType(first.type, VECTOR_BYTES)(None))
+def _marked(builder: Any, vector: Any, marker: Any, chosen: Any) -> Any:
+    markers = in_every_lane(builder, _BYTES, marker)
+    return builder.or_(vector, builder.select(chosen, markers, _BYTES(None)))
+
+
+def _has_marker(builder: Any, vector: Any, marker: Any) -> Any:
+    marked = builder.and_(vector, in_every_lane(builder, _BYTES, marker))
+    return builder.icmp_unsigned("!=", marked, _BYTES(None))
 
 
 @operation(INTEGER(INTEGER, INTEGER))
@@ -197,15 +202,28 @@ def zero_vector(builder: Any) -> Any:
 def spread_bits(builder: Any, vector: Any, marker: Any, base: Any, offset: Any) -> Any:
     """Set the bits of `marker` in byte i of `vector` if bit i of the bits in memory is set."""
     chosen = builder.bitcast(load(builder, base, offset, _BIT_MASK), _ONE_BIT_EACH)
-    return builder.or_(vector, builder.select(chosen, _each_byte(builder, marker), _BYTES(None)))
+    return _marked(builder, vector, marker, chosen)
 
 
 @operation(types.void(_VECTOR, INTEGER, INTEGER, INTEGER))
 def collect_bits(builder: Any, vector: Any, marker: Any, base: Any, offset: Any) -> None:
     """The reverse of `spread_bits`: write bit i to say whether byte i has a bit of `marker`."""
-    marked = builder.and_(vector, _each_byte(builder, marker))
-    chosen = builder.icmp_unsigned("!=", marked, _BYTES(None))
-    store(builder, base, offset, builder.bitcast(chosen, _BIT_MASK))
+    store(builder, base, offset, builder.bitcast(_has_marker(builder, vector, marker), _BIT_MASK))
+
+
+@operation(_VECTOR(_VECTOR, INTEGER, INTEGER, INTEGER, INTEGER))
+def spread_items(builder: Any, vector: Any, marker: Any, base: Any, offset: Any, one: Any) -> Any:
+    """As `spread_bits`, from array items that are 0 or `one`."""
+    items = load(builder, base, offset, _ITEMS)
+    chosen = builder.icmp_unsigned("==", items, in_every_lane(builder, _ITEMS, one))
+    return _marked(builder, vector, marker, chosen)
+
+
+@operation(types.void(_VECTOR, INTEGER, INTEGER, INTEGER, INTEGER))
+def collect_items(builder: Any, vector: Any, marker: Any, base: Any, offset: Any, one: Any) -> None:
+    """The reverse."""
+    chosen, ones = _has_marker(builder, vector, marker), in_every_lane(builder, _ITEMS, one)
+    store(builder, base, offset, builder.select(chosen, ones, _ITEMS(None)))
 
 
 @operation(types.UniTuple(_PLANES, 2)(_VECTOR, _VECTOR, _VECTOR))

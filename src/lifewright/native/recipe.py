@@ -22,7 +22,8 @@ class Recipe(NamedTuple):
 
     def in_words(self) -> str:
         """The kernel as a message names it."""
-        return f"a kernel for {self.rule}" if self.rule else "a kernel"
+        part = self.module.removesuffix("kernel")[:-1].rpartition(".")[2]
+        return f"the {part} kernel for {self.rule}" if self.rule else f"the {part} kernel"
 
 
 class Target(NamedTuple):

@@ -20,7 +20,9 @@ def translated(source: str, item_bytes: int, vector_bytes: int) -> tuple[dict[st
     # Numba would inline at every level of calls, and so compile each step many times over.
     for function in module.functions:
         if function.name.startswith("_Z") and not function.is_declaration:
-            function.add_function_attribute("noinline" if DETOUR_MARK in function.name else "alwaysinline")
+            function.add_function_attribute(
+                "noinline" if DETOUR_MARK in function.name else "alwaysinline"
+            )
     return {entry.__name__: entry.__code__.co_argcount for entry in Build.entries}, module
 
 

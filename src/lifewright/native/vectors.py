@@ -21,6 +21,12 @@ def pick(builder: Any, places: Iterable[int], first: Any, second: Any = None) ->
     return builder.shuffle_vector(first, second or first, rows_type(len(chosen))(chosen))
 
 
+def in_every_lane(builder: Any, kind: Any, word: Any) -> Any:
+    """A vector that repeats the low bits of a word."""
+    vector = builder.insert_element(kind(None), builder.trunc(word, kind.element), WORD(0))
+    return pick(builder, [0] * kind.count, vector)
+
+
 def concatenated(builder: Any, parts: list[Any]) -> Any:
     """Vectors of one length, end to end. Their number is a power of two."""
     while len(parts) > 1:

@@ -10,13 +10,20 @@ from lifewright.engines.dense.layout import Layout
 from lifewright.engines.dense.stepping import copy_rows, run_pass, write_ghosts
 from lifewright.native.operations import (
     ITEM_BYTES,
+    VECTOR_BYTES,
     clear_bytes,
+    collect_items,
+    detour,
     entry,
     item_equals,
     load_byte,
+    load_vector,
+    spread_items,
     step,
     store_byte,
     store_item,
+    store_vector,
+    zero_vector,
 )
 
 
@@ -40,31 +47,50 @@ def scatter_run(row: int, items: int, item_step: int, count: int, one: int, mark
 
 
 @step
+def whole_vectors(item_step: int, layout: Layout) -> int:
+    """The bytes of a row whose items are side by side, and fill a vector in all eight runs."""
+    return max(0, layout.width - 7 * layout.span) & -VECTOR_BYTES if item_step == ITEM_BYTES else 0
+
+
+@detour
 def gather(row: int, items: int, item_step: int, one: int, layout: Layout) -> None:
     """Interleave a row of the array."""
-    clear_bytes(row, layout.span)
-    for run in range(8):
-        start = items + run * layout.span * item_step
-        count = min(layout.span, layout.width - run * layout.span)
+    done = whole_vectors(item_step, layout)
+    for byte in range(0, done, VECTOR_BYTES):
+        vector = zero_vector()
+        for run in range(8):
+            vector = spread_items(
+                vector, 1 << run, items, (run * layout.span + byte) * ITEM_BYTES, one
+            )
+        store_vector(row, byte, vector)
+    clear_bytes(row + done, layout.span - done)
+    for run in range(8 * (done < layout.span)):
+        start = items + (run * layout.span + done) * item_step
+        count = min(layout.span, layout.width - run * layout.span) - done
         # The same call twice: a step that is known at compile time becomes vector code.
         if item_step == ITEM_BYTES:
-            gather_run(row, start, ITEM_BYTES, count, one, 1 << run)
+            gather_run(row + done, start, ITEM_BYTES, count, one, 1 << run)
         else:
-            gather_run(row, start, item_step, count, one, 1 << run)
+            gather_run(row + done, start, item_step, count, one, 1 << run)
     write_ghosts(row, 1, layout)
 
 
 @step
-def scatter(row: int, items: int, item_step: int, one: int, layout: Layout) -> bool:
-    """The reverse. Says whether any item changed."""
-    changed = False
-    for run in range(8):
-        start = items + run * layout.span * item_step
-        count = min(layout.span, layout.width - run * layout.span)
+def scatter(row: int, items: int, item_step: int, one: int, layout: Layout, changed: bool) -> bool:
+    """The reverse. Says whether any item has changed, now or before."""
+    # Once an item has changed, the rest need not be read.
+    done = whole_vectors(item_step, layout) * changed
+    for byte in range(0, done, VECTOR_BYTES):
+        vector = load_vector(row, byte)
+        for run in range(8):
+            collect_items(vector, 1 << run, items, (run * layout.span + byte) * ITEM_BYTES, one)
+    for run in range(8 * (done < layout.span)):
+        start = items + (run * layout.span + done) * item_step
+        count = min(layout.span, layout.width - run * layout.span) - done
         if item_step == ITEM_BYTES:
-            changed |= scatter_run(row, start, ITEM_BYTES, count, one, 1 << run)
+            changed |= scatter_run(row + done, start, ITEM_BYTES, count, one, 1 << run)
         else:
-            changed |= scatter_run(row, start, item_step, count, one, 1 << run)
+            changed |= scatter_run(row + done, start, item_step, count, one, 1 << run)
     return changed
 
 
@@ -109,6 +135,6 @@ def sweep(
         run_pass(strip, spare, count, above, below, depth, layout)
         for y in range(count):
             items = array + (top + y) * row_step
-            changed |= scatter(strip + y * pitch, items, item_step, one, layout)
+            changed = scatter(strip + y * pitch, items, item_step, one, layout, changed)
         top += count
     return int(changed)
