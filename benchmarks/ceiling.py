@@ -51,6 +51,6 @@ def against_ceiling(repeats: int, folder: Path) -> Iterator[Row]:
     )
     operations, gates = CHAINS * TURNS / theirs, circuit_for(LIFE).gate_count
     most = operations * 8 * width / gates
-    peer = f"{operations / 1e9:.1f} G operations/s · {8 * width} cells / {gates} gates = {rate(most, 1)}"
+    peer = f"{operations / 1e9:.1f} G operations/s · {8 * width} / {gates} = {rate(most, 1)}"
     share = UPDATES / ours / most
     yield Row(work, rate(UPDATES, ours), peer, f"{share:.0%}", "≥ 60%", share >= LEAST_SHARE)

@@ -3,6 +3,8 @@
 **When to look.** Every 24 generations the kernel counts the cells that an update changes. Chaos
 changes a different number each time, and ash the same numbers over and over.
 
+**Ships that have left** are taken off the tiles until the look (`parking`).
+
 **A look** lays five generations over each other, and cuts this overlay into clusters that do not
 touch. A cell between two clusters stays dead throughout. So a cluster that has the same overlay
 when it is run alone has not been affected by the others. If one has not, as with half of an

@@ -77,6 +77,7 @@ class Settler(Generic[Contents]):
             overlays=room(count * tiles.TILE_BYTES),
             queue=room(4 * 2 * layout.MOST_CLUSTER_CELLS),
             clusters=room(24 * layout.MOST_CLUSTERS),
+            parked=room(48 * (layout.MOST_PARKED + 1)),
         )
         self._ledger_words = array("q", self._ledger)
         self._progress = self._words[self._ledger.progress]

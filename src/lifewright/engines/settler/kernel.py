@@ -15,6 +15,7 @@ from lifewright.engines.settler.layout import (
     UPDATES_LEFT,
     Ledger,
 )
+from lifewright.engines.settler.parking import first_meeting
 from lifewright.engines.settler.records import count_find, course_of, has_room_for_a_look
 from lifewright.engines.settler.running import load_soup, run_until_quiet
 from lifewright.engines.tiles.layout import GENERATIONS_PER_UPDATE, Memory
@@ -23,7 +24,7 @@ from lifewright.model import courses
 from lifewright.model.courses import NEVER, REACH, Course
 from lifewright.native.operations import entry, load_triple, load_word, step, store_word
 
-keep_pace, first_meeting = step(courses.keep_pace), step(courses.first_meeting)
+keep_pace = step(courses.keep_pace)
 
 
 @step
@@ -92,8 +93,7 @@ def settle(
     ledger = Ledger(
         *load_triple(ledger_words, 0),
         *load_triple(ledger_words, 1),
-        load_word(ledger_words, 48),
-        load_word(ledger_words, 56),
+        *load_triple(ledger_words, 2),
     )
     progress, updates = ledger.progress, 0
     for soup in range(load_word(progress, SOUP), count):

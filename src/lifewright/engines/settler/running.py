@@ -1,6 +1,14 @@
 """Kernel source: put a soup on empty tiles, and run it until it seems to have settled."""
 
-from lifewright.engines.settler.layout import GENERATION, MOST_TILE_UPDATES, UPDATES_LEFT, Ledger
+from lifewright.engines.settler.layout import (
+    GENERATION,
+    GENERATIONS_PER_SAMPLE,
+    MOST_TILE_UPDATES,
+    PARKED,
+    UPDATES_LEFT,
+    Ledger,
+)
+from lifewright.engines.settler.parking import check_parking, unpark
 from lifewright.engines.tiles.layout import (
     AWAKE,
     COMMITTED,
@@ -33,8 +41,8 @@ from lifewright.native.operations import (
 )
 
 BYTES_ACROSS = SIDE // 8
-# The changes in an update repeat at this distance for all common ash, pulsars included.
-GENERATIONS_PER_SAMPLE = 24
+# Before this a glider is seldom far enough out.
+FIRST_PARKING = 240
 # A signature is the last three samples. One is kept now and then, which shows any other period.
 SAMPLE_BITS, SAMPLES_PER_LANDMARK = 20, 32
 ONE_SAMPLE = (1 << SAMPLE_BITS) - 1
@@ -65,6 +73,7 @@ def load_soup(memory: Memory, ledger: Ledger, soup: int, stride: int, height: in
     store_word(memory.state, WOKEN, count)
     trade_lists(memory)
     store_word(ledger.progress, GENERATION, 0)
+    store_word(ledger.progress, PARKED, 0)
     store_word(ledger.progress, UPDATES_LEFT, MOST_TILE_UPDATES)
 
 
@@ -80,17 +89,18 @@ def changes(memory: Memory, awake: int) -> int:
 
 @step
 def run_until_quiet(memory: Memory, ledger: Ledger, last_generation: int) -> bool:
-    """Run on until a look is worth its cost. False if a limit comes first."""
-    generation, left = (
-        load_word(ledger.progress, GENERATION),
-        load_word(ledger.progress, UPDATES_LEFT),
-    )
+    """Run on until a look is worth its cost, and put every ship back. False at a limit."""
+    progress = ledger.progress
+    generation = load_word(progress, GENERATION)
     earliest, signature, landmark, is_quiet = generation + generation // PATIENCE, 0, -1, False
-    while not is_quiet and generation + GENERATIONS_PER_UPDATE <= last_generation and left > 0:
-        awake = load_word(memory.state, AWAKE)
+    while not is_quiet:
+        awake, generation = load_word(memory.state, AWAKE), generation + GENERATIONS_PER_UPDATE
+        store_word(progress, UPDATES_LEFT, load_word(progress, UPDATES_LEFT) - awake)
+        if generation > last_generation or load_word(progress, UPDATES_LEFT) <= 0:
+            return False
         step_awake(memory, 0, awake, 0)
-        generation, left = generation + GENERATIONS_PER_UPDATE, left - awake
-        if generation % GENERATIONS_PER_SAMPLE == 0:
+        is_sampled = generation % GENERATIONS_PER_SAMPLE == 0
+        if is_sampled:
             sample = changes(memory, awake) & ONE_SAMPLE
             signature = (signature << SAMPLE_BITS | sample) & ONE_SAMPLE * THREE_ALIKE
             is_quiet = signature == sample * THREE_ALIKE or signature == landmark
@@ -99,9 +109,11 @@ def run_until_quiet(memory: Memory, ledger: Ledger, last_generation: int) -> boo
         store_word(memory.state, COMMITTED, 0)
         commit(memory, awake, True)
         if load_word(memory.state, COMMITTED) >= 0:  # The tiles have run out.
-            is_quiet, left = False, 0
-        else:
-            is_quiet = (is_quiet or not load_word(memory.state, AWAKE)) and generation >= earliest
-    store_word(ledger.progress, GENERATION, generation)
-    store_word(ledger.progress, UPDATES_LEFT, left)
-    return is_quiet
+            return False
+        is_quiet = (is_quiet or not load_word(memory.state, AWAKE)) and generation >= earliest
+        if is_sampled and not is_quiet and generation >= FIRST_PARKING:
+            check_parking(memory, ledger, generation)
+    while load_word(progress, PARKED):
+        unpark(memory, ledger, load_word(progress, PARKED) - 1, generation)
+    store_word(progress, GENERATION, generation)
+    return load_word(progress, UPDATES_LEFT) > 0

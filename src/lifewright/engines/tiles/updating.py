@@ -109,8 +109,11 @@ def step_tile(memory: Memory, tile: int, generations: int, rows: int, scratch: i
         store_block(rows, block)
         return ALL_AROUND if edges.clip(memory, tile, rows) else 0
     block = block_of(memory, tile)
-    for generation in range(generations):
-        block = next_block(block, generation)
+    if generations == GENERATIONS_PER_UPDATE:  # In a loop, the block would pass through memory.
+        block = next_block(next_block(next_block(next_block(block, 0), 1), 2), 3)
+    else:
+        for generation in range(generations):
+            block = next_block(block, generation)
     store_block(rows, keep_columns(block, OWN_COLUMNS))
     return woken_by(in_one(block, load_block(address(memory, tile))))
 
