@@ -54,6 +54,8 @@ def _translation(recipe: Recipe, vector_bytes: int) -> bytes:
 
 def _machine(target: Target) -> Any:
     llvm.initialize_all_targets()
+    # This pass reorders gates at the cost of registers. Without it, tiles measured 3% faster.
+    llvm.set_option("lifewright", "-x86-machine-combiner=false")
     llvm.initialize_all_asmprinters()
     # The relocation models that LLVM's in-memory linker supports, by architecture.
     is_x86, is_power = target.triple.startswith("x86"), target.triple.startswith(("ppc", "power"))
