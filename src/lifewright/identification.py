@@ -15,6 +15,7 @@ from lifewright.system.limits import Limits
 
 # A pattern that has gained this many cells is exploding, and would take hours to follow.
 _MOST_CELLS_GAINED = 1_000_000
+_LONGEST_CODE_SHOWN = 200
 
 
 class Identification(NamedTuple):
@@ -48,7 +49,7 @@ class Identification(NamedTuple):
     def __str__(self) -> str:
         low, high = self.population_range or (None, None)
         facts = {
-            "apgcode": self.apgcode,
+            "apgcode": self.apgcode and _shortened(self.apgcode),
             "displacement": self.speed and self.displacement,
             "population": low if low == high else f"{low} to {high}",
             "final population": self.final_population,
@@ -60,7 +61,7 @@ class Identification(NamedTuple):
         if self.objects and self.objects != {self.apgcode: 1}:
             rule, digits = parse_rule(self.rule), len(str(max(self.objects.values())))
             for index, (code, count) in enumerate(self.objects.items()):
-                what = f"{name} ({code})" if (name := name_of(code, rule)) else code
+                what = f"{name} ({code})" if (name := name_of(code, rule)) else _shortened(code)
                 lines.append(f"  {'' if index else 'objects':18}{count:{digits}} {what}")
         return "\n".join(lines)
 
@@ -72,12 +73,16 @@ class Identification(NamedTuple):
                 "oscillator": f"oscillator, {period}",
                 "spaceship": f"spaceship, {self.speed}, {period}",
                 "linear-growth": f"linear growth, {period}",
-                "unknown": "unknown: it has not been shown to settle or to grow linearly",
+                "unknown": "unknown: not shown to settle or grow linearly within --max-generations",
             }.get(self.kind, self.kind)
         after = f"after {counted(self.lifespan or 0, 'generation')}"
         if self.final_population == 0 and self.period == 1:
             return f"dies out {after}"
         return f"settles {after}" + (f" into a cycle of {period}" if self.displacement else "")
+
+
+def _shortened(code: str) -> str:
+    return code if len(code) <= _LONGEST_CODE_SHOWN else f"{code[: _LONGEST_CODE_SHOWN - 3]}..."
 
 
 def identify(pattern: Pattern, *, max_generations: int = MAX_GENERATIONS) -> Identification:

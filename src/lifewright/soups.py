@@ -60,6 +60,8 @@ def hashed_world(soup_id: Any, symmetry: Any, overrides: Overrides) -> World:
     """What `census_soup` returns, on any grid."""
     from lifewright.model.hashed_soups import checked_id, checked_symmetry, soup_of
 
+    if soup_id == "":
+        raise InputError("a soup's id cannot be empty")
     cells = soup_of(checked_id(soup_id, "a soup's id"), checked_symmetry(symmetry))
     # The images of a symmetric soup lie around the origin, which no file needs to be told.
     return overrides.apply(World(cells if cells.frame.x == 0 else cells.at_origin(), LIFE, PLANE))

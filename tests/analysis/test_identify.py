@@ -90,7 +90,7 @@ def test_empty_pattern():
 def test_oscillators_side_by_side_have_the_least_common_period():
     names = "pentadecathlon", "tumbler", "figure-eight"
     first, second, third = (lw.parse(name).shift(40 * i, 0) for i, name in enumerate(names))
-    found = lw.identify(first | second | third)
+    found = lw.identify(first | second | third, max_generations=100)
     assert (found.kind, found.period, len(found.objects)) == ("oscillator", 840, 3)
 
 
@@ -200,14 +200,29 @@ def test_command_reads_many_files_and_streams(cli, folder):
 
 
 @pytest.mark.parametrize(
-    ("text", "place"),
-    [("3o!\n\nx = 2, y = 2\n2o$\n2Q!\n", "<stdin>:5"), ("xs4_33\nxs4_3#\nxs4_33\n", "<stdin>:2")],
+    ("text", "line"),
+    [("3o!\n\nx = 2, y = 2\n2o$\n2Q!\nbo$obo$bo!", 5), ("xp2_7\nxs4_3#\nxs4_252\n", 2)],
 )
-def test_mistake_in_a_stream_is_named_by_its_line_after_those_before_it(cli, text, place):
-    status, out, err = cli("identify", stdin=text)
-    assert (status, err.count("\n")) == (2, 1)
-    assert f"error: {place}:" in err
-    assert out.startswith("<stdin>:1: bl")
+def test_mistake_in_a_stream_is_named_by_its_line_and_stops_nothing(cli, capsysbinary, text, line):
+    with pytest.raises(SystemExit, match="2"):
+        cli("identify", "--json", stdin=text)
+    out, err = capsysbinary.readouterr()
+    assert [json.loads(each)["name"] for each in out.splitlines()] == ["blinker", "tub"]
+    assert err.startswith(f"lifewright: error: <stdin>:{line}:".encode())
+
+
+@pytest.mark.parametrize(
+    "text", ["3o!\n2o$2o!\nxq4_153\n", "3o! 2o$2o! a remark\nbo$2bo$3o!", "xp2_7\n2o$2o!, xq4_153"]
+)
+def test_no_pattern_of_a_mixed_stream_is_dropped(cli, text):
+    lines = cli("identify", "--json", stdin=text).out.splitlines()
+    assert [json.loads(line)["name"] for line in lines] == ["blinker", "block", "glider"]
+
+
+@pytest.mark.parametrize("shift", [(10**30, 0), (0, 10**9), (10**9, -(10**9))])
+def test_objects_far_apart_are_identified_with_no_code_for_the_gap(shift):
+    found = lw.identify(lw.parse("block") | lw.parse("block").shift(*shift))
+    assert (found.kind, found.apgcode, found.objects) == ("still-life", None, {"xs4_33": 2})
 
 
 def test_file_that_cannot_be_read_does_not_stop_the_others(cli, capsysbinary):

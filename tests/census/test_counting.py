@@ -127,3 +127,12 @@ def test_explosive_rule_is_refused(cli):
 
 def test_tally_does_not_depend_on_the_workers():
     assert lw.run_census(4500, seed="w", workers=1) == lw.run_census(4500, seed="w", workers=3)
+
+
+def test_ship_that_has_left_comes_back_to_meet_what_catches_up_with_it():
+    # The spaceship starts late and far, and crosses the glider's lane at twice its speed.
+    glider, ship = lw.parse("glider"), lw.parse("lwss").flip_x()
+    clock = lw.parse("r-pentomino").shift(-400, -900)
+    soups = [glider | ship.shift(-200 + dx, 200) | clock.shift(0, 100) for dx in range(-12, 13, 3)]
+    soups += [glider.flip_x().flip_y().shift(150 + dx, 150) | lw.parse("acorn") for dx in range(6)]
+    assert lw.run_census(listed(*soups)).objects == one_by_one(soups)

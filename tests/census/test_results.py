@@ -39,6 +39,7 @@ def test_merged_halves_are_the_whole(cli, folder):
     [
         (["--seed", "a1"], "b.json: cannot merge: both have counted the soup 'a10'"),
         (["--seed", "b", "--symmetry", "D2_x"], "different symmetries, C1 and D2_x"),
+        (["--seed", "b", "--max-generations", "9"], "different limits on generations"),
     ],
 )
 def test_merge_that_would_mislead_is_refused(cli, other, message):
@@ -88,7 +89,7 @@ def test_damaged_result_is_refused_by_name(folder, change, message):
     [
         ("census --soups 0", "--soups must be"),
         ("census --symmetry D6", "unknown symmetry 'D6'; choose from C1, "),
-        ("census --rule B3/S23:T20,20", "expected a rule"),
+        ("census --rule B3/S23:T20,20", "infinite plane"),
         ("census glider --seed 1", "no seed"),
         ("census glider --soups 1", "not both"),
         ("census --merge examples/board.txt", "board.txt:1:3: expected a census in JSON"),

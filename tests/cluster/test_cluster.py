@@ -126,6 +126,16 @@ def test_bad_usage_gets_one_message(cli, board, arguments, message):
     assert message in err
 
 
+def test_result_keeps_the_zarr_version_and_never_replaces_a_group(cli, folder, board):
+    zarr.create_array("old.zarr", data=board, zarr_format=2)
+    zarr.create_group("group.zarr").create_array("kept", data=board)
+    before = contents(folder / "group.zarr")
+    assert "is not one Zarr array" in cli("run", "old.zarr", "-o", "group.zarr").err
+    assert contents(folder / "group.zarr") == before
+    assert cli("run", "old.zarr", "-o", "new.zarr").status == 0
+    assert np.array_equal(zarr.open_array("new.zarr", zarr_format=2)[:], oracle.evolve(board, 1))
+
+
 def test_missing_extra_names_the_command_that_adds_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(lw.LifeError, match=r'pip install "\.\[cluster\]"'):

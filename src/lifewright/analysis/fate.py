@@ -54,8 +54,7 @@ def fate_of(world: World, search: Search) -> Fate:
         return Fate(EMPTY, objects={})
     fate = (_on_finite_grid if world.grid.is_finite else _on_endless_grid)(world, search)
     # Looks come at round numbers, and may see a little past the limit.
-    needed = (fate.lifespan or 0) + (fate.period or 0) * (fate.displacement is not None)
-    return fate if needed <= search.generations else Fate(UNKNOWN)
+    return fate if (fate.lifespan or 0) <= search.generations else Fate(UNKNOWN)
 
 
 def _ages(last: int, growth: float) -> Iterator[int]:
@@ -72,7 +71,7 @@ def _on_finite_grid(first: World, search: Search) -> Fate:
     for age in _ages(search.generations, growth=3):
         now = later(now, first.generation + age - now.generation, search.limits)
         if cycle := recurrence_of(first, now, max(age, _STRIDE), search.limits):
-            return _of_recurrence(first, cycle)
+            return _of_recurrence(first, cycle, search)
     return Fate(UNKNOWN)
 
 
@@ -88,21 +87,22 @@ def _on_endless_grid(first: World, search: Search) -> Fate:
         # Many periods together make a population that never seems to repeat.
         if not trend and (age == 0 or age >= search.generations):
             trend = Trend(age // _STRIDE // 4 or 1, gain=0)
-        if trend and (fate := _look(first, runner.world(), trend, search.limits)):
+        if trend and (fate := _look(first, runner.world(), trend, search)):
             return fate
     return Fate(UNKNOWN)
 
 
-def _look(first: World, now: World, trend: Trend, limits: Limits) -> Fate | None:
+def _look(first: World, now: World, trend: Trend, search: Search) -> Fate | None:
+    limits = search.limits
     span, can_list = trend.samples * _STRIDE, now.cells.population <= _MOST_CELLS_LISTED
     if trend.gain:
         period = trend.gain > 0 and can_list and growth_period(now, span, trend.gain, limits)
         return Fate(LINEAR_GROWTH, period) if period else None
-    horizon = max(USUAL_HORIZON, 4 * span)
+    horizon = min(max(USUAL_HORIZON, 4 * span), search.generations)
     if can_list and now.grid == PLANE and (fate := settled_fate(first, now, horizon, limits)):
         return fate
     cycle = recurrence_of(first, now, horizon, limits)
-    return cycle and _of_recurrence(first, cycle)
+    return cycle and _of_recurrence(first, cycle, search)
 
 
 def settled_fate(first: World, now: World, horizon: int, limits: Limits) -> Fate | None:
@@ -138,8 +138,10 @@ def _periodic_kind(period: int, displacement: tuple[int, int]) -> str:
     return SPACESHIP if any(displacement) else OSCILLATOR if period > 1 else STILL_LIFE
 
 
-def _of_recurrence(first: World, cycle: Recurrence) -> Fate:
+def _of_recurrence(first: World, cycle: Recurrence, search: Search) -> Fate:
     start, period, displacement = cycle
+    if start.generation + period > first.generation + search.generations:
+        return Fate(UNKNOWN)
     population = start.cells.population
     if first.grid != PLANE and population <= _MOST_CELLS_LISTED:
         objects = counts_of(objects_in(start))

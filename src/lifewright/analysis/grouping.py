@@ -14,14 +14,14 @@ from lifewright.analysis.orbits import MOST_WORK, Orbit, trace_of
 from lifewright.analysis.patches import Patch, linked, near_pairs
 from lifewright.model.courses import NEVER, Course, first_meeting, keep_pace
 
-FIRST_HORIZON = 4
+_FIRST_HORIZON = 4
 
 
 class Grouping:
     """`orbits` hold all the cells. They are settled if `is_settled` says so."""
 
     def __init__(self, laws: Laws, clusters: list[Patch], longest_period: int) -> None:
-        self._laws, self._horizon = laws, FIRST_HORIZON
+        self._laws, self._horizon = laws, min(_FIRST_HORIZON, longest_period)
         # Work in proportion to the pattern is always allowed.
         self._work_left = MOST_WORK + 100 * WORK_PER_STEP * len(clusters)
         self.orbits = [self._orbit(cluster) for cluster in clusters]
@@ -47,7 +47,7 @@ class Grouping:
             elif self._horizon >= longest_period:
                 break
             else:
-                self._horizon *= 2
+                self._horizon = min(2 * self._horizon, longest_period)
                 self.orbits = [o if o.trace.period else self._orbit(o.patch) for o in self.orbits]
         return False
 

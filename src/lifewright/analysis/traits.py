@@ -13,7 +13,8 @@ from lifewright.system.limits import Limits
 
 # Cells listed over all phases, with each phase counted as at least so many. A few seconds' work.
 _MOST_CELLS, _CELLS_PER_PHASE = 2_000_000, 20
-_MOST_CELLS_ENCODED = 500_000
+# A code spells the gaps between cells too.
+_MOST_CELLS_ENCODED, _LONGEST_SIDE_ENCODED = 500_000, 10_000
 
 
 class Traits(NamedTuple):
@@ -35,7 +36,8 @@ def traits_of(world: World, period: int, moves: bool, limits: Limits) -> Traits:
     heat = round(sum(len(before ^ after) for before, after in pairwise(phases)) / period, 2)
     populations = [each.cells.population for each in worlds]
     code = None
-    if world.grid == PLANE and size <= _MOST_CELLS_ENCODED:
+    side = max(world.frame.width, world.frame.height)
+    if world.grid == PLANE and size <= _MOST_CELLS_ENCODED and side <= _LONGEST_SIDE_ENCODED:
         unlit = (list(each.cells) for each in worlds[:period] if not each.is_lit)
         code = apgcode.canonical(unlit, period, moves, world.rule)
     return Traits(code, (min(populations), max(populations)), heat, _symmetry_of(world))

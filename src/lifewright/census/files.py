@@ -12,6 +12,7 @@ _FORMAT = "lifewright-census"
 _MODEL = {
     "rule": str,
     "symmetry": (str, None),
+    "max_generations": Count,
     "soups": Count,
     "seconds": float,
     "sources": [
@@ -33,6 +34,7 @@ def as_json(findings: Findings) -> bytes:
     fields = {
         "rule": spell_rule(findings.rule),
         "symmetry": findings.symmetry,
+        "max_generations": findings.max_generations,
         "soups": findings.soups,
         "seconds": findings.seconds,
         "sources": [source._asdict() for source in findings.sources],
@@ -60,6 +62,7 @@ def load(path: str) -> Findings:
         findings = Findings(
             parse_rule(fields["rule"]),
             fields["symmetry"] and checked_symmetry(fields["symmetry"]),
+            fields["max_generations"],
             joined(sources),
             fields["seconds"],
             fields["objects"],

@@ -33,6 +33,7 @@ class Findings(NamedTuple):
 
     rule: Rule
     symmetry: str | None
+    max_generations: int
     sources: tuple[Span | Listing, ...]
     seconds: float
     objects: dict[str, int]
@@ -58,6 +59,7 @@ class Findings(NamedTuple):
         for what, ours, theirs in (
             ("rules", spell_rule(self.rule), spell_rule(other.rule)),
             ("symmetries", self.symmetry or "none", other.symmetry or "none"),
+            ("limits on generations", self.max_generations, other.max_generations),
         ):
             if ours != theirs:
                 raise InputError(f"cannot merge censuses of different {what}, {ours} and {theirs}")

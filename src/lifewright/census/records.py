@@ -31,16 +31,16 @@ def load(path: str, format: str, model: dict[Any, Any]) -> dict[str, Any]:
     try:
         fields = json.loads(text)
     except json.JSONDecodeError as error:
-        cause = f"expected a {what} in JSON; it may be cut short"
+        cause = f"expected a {what} in JSON, but this is damaged or something else"
         raise InputError(f"{path}:{error.lineno}:{error.colno}: {cause}") from None
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != format:
         raise InputError(f"{path}: this is not a {what}")
-    if fields.get("version") != VERSION:
-        version = quoted(fields.get("version"))
+    if _fits(fields.get("version"), Count) and fields["version"] > VERSION:
+        version = quoted(fields["version"])
         raise InputError(f"{path}: this {what} has version {version}; it needs a newer Lifewright")
-    for key, part in model.items():
+    for key, part in ({"version": Count} | model).items():
         if not _fits(fields.get(key, ...), part):
             raise InputError(f"{path}: the field {key!r} is missing or damaged")
     return fields
@@ -59,7 +59,7 @@ def _fits(value: Any, model: Any) -> bool:
             return all(_fits(key, Code) and _fits(each, model[Code]) for key, each in value.items())
         return all(_fits(value.get(key, ...), part) for key, part in model.items())
     if model is Count:
-        return type(value) is int and 0 <= value < 10**30
+        return type(value) is int and value >= 0
     if model is Code:
         return bool(re.fullmatch("[a-z][0-9a-z_]*", value))
     if model is float:

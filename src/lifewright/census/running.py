@@ -20,11 +20,12 @@ from lifewright.engines.tracks import stepping_clock
 from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.formats.source import given_source
 from lifewright.model.errors import InputError
+from lifewright.model.grid import PLANE
 from lifewright.model.hashed_soups import ASYMMETRIC, checked_id, checked_symmetry
 from lifewright.model.numbers import as_count, brief
 from lifewright.model.overrides import Overrides
-from lifewright.model.rules.notation import parse_rule, spell_rule
-from lifewright.model.rules.rule import LIFE, Rule
+from lifewright.model.rules.notation import spell_rule
+from lifewright.model.rules.rule import Rule
 from lifewright.system.files import path_text
 from lifewright.system.interrupts import uninterrupted
 from lifewright.system.limits import Limits, usable_cores
@@ -66,12 +67,15 @@ def run_census(
         raise InputError("a cluster has workers of its own; give a number of them or a scheduler")
     processes = usable_cores() if workers is None else as_count(workers, "workers", least=1)
     state = Checkpoint(None if checkpoint is None else path_text(checkpoint))
-    chosen_rule = LIFE if rule is None else parse_rule(rule)
+    overrides = Overrides(rule)
+    if overrides.sized_grid() != PLANE:
+        raise InputError("a census runs on the infinite plane, so its rule takes no grid")
+    chosen_rule = overrides.rule_or()
     chosen: Soups
     if isinstance(soups, str | os.PathLike) or hasattr(soups, "read"):
         if (seed, symmetry, first) != (None, None, 0):
             raise InputError("soups from a file have no seed, no symmetry and no first number")
-        chosen, chosen_rule = _own_soups(soups, rule)
+        chosen, chosen_rule = _own_soups(soups, overrides)
     else:
         chosen = _seeded(soups, state.job.get("seed") if seed is None else seed, symmetry, first)
     method = Method(chosen_rule, generations)
@@ -98,6 +102,7 @@ def run_census(
         Findings(
             method.rule,
             chosen.symmetry,
+            generations,
             (chosen.source,),
             round(stepping_clock() - origin, 3),
             objects,
@@ -117,8 +122,8 @@ def _seeded(soups: Any, seed: Any, symmetry: str | None, first: int) -> Seeded:
     return Seeded(seed, symmetry, range(first, first + count))
 
 
-def _own_soups(file: Any, rule: str | None) -> tuple[Listed, Rule]:
-    options = ReadOptions.for_storage(Limits.chosen(), Symbols(), Overrides(rule))
+def _own_soups(file: Any, overrides: Overrides) -> tuple[Listed, Rule]:
+    options = ReadOptions.for_storage(Limits.chosen(), Symbols(), overrides)
     with given_source(file, options) as source:
         return read_soups(source)
 

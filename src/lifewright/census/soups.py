@@ -81,6 +81,8 @@ def read_soups(source: Source) -> tuple[Listed, Rule]:
     """Every pattern of an input, whatever its grid, and the rule that they all have."""
     soups, rules, digest, size = [], [], sha256(), 0
     for line, world in read_all(source):
+        if isinstance(world, InputError):
+            raise world
         rules.append(world.rule)
         if world.rule != rules[0]:
             cause = (

@@ -12,7 +12,7 @@ from lifewright.formats import catalog
 from lifewright.formats.collection import read_all
 from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.identification import identification_of
-from lifewright.model.errors import InputError, PathError
+from lifewright.model.errors import InputError, LifeError, PathError
 from lifewright.model.numbers import as_count
 from lifewright.model.overrides import Overrides
 from lifewright.model.world import World
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> bool:
-    """Run the command. A file that cannot be read does not keep the others from it."""
+    """Run the command. A pattern that cannot be read does not keep the others from it."""
     generations = as_count(arguments.max_generations, "--max-generations", least=1)
     limits, overrides = (
         Limits.chosen(None, arguments.max_memory),
@@ -51,23 +51,19 @@ def execute(arguments: argparse.Namespace) -> bool:
     options = ReadOptions.for_storage(limits, Symbols(arguments.alive, arguments.dead), overrides)
     if arguments.format is not None:
         catalog.check_name(arguments.format)
-    has_failed = False
+    has_failed, is_one_file = False, len(arguments.files) == 1
     for path in arguments.files:
-        try:
-            for place, is_alone, world in _patterns(path, options, arguments.format):
-                found = identification_of(world, generations, limits)
-                if arguments.json:
-                    text = json.dumps({"source": place} | found.to_dict())
-                else:
-                    text = (
-                        str(found) if is_alone and not arguments.files[1:] else f"{place}: {found}"
-                    )
-                emit(STANDARD_STREAM, [f"{text}\n".encode(errors="backslashreplace")])
-        except (InputError, PathError) as error:
-            if not arguments.files[1:]:
-                raise
-            say(f"error: {error}")
-            has_failed = True
+        for place, is_alone, world in _patterns(path, options, arguments.format):
+            if isinstance(world, LifeError):
+                if is_one_file and is_alone:
+                    raise world
+                say(f"error: {world}")
+                has_failed = True
+                continue
+            found = identification_of(world, generations, limits)
+            text = str(found) if is_one_file and is_alone else f"{place}: {found}"
+            text = json.dumps({"source": place} | found.to_dict()) if arguments.json else text
+            emit(STANDARD_STREAM, [f"{text}\n".encode(errors="backslashreplace")])
     if has_failed:
         raise SystemExit(_BAD_INPUT)
     return True
@@ -75,15 +71,14 @@ def execute(arguments: argparse.Namespace) -> bool:
 
 def _patterns(
     path: str, options: ReadOptions, format: str | None
-) -> Iterator[tuple[str, bool, World]]:
+) -> Iterator[tuple[str, bool, World | LifeError]]:
     """Where each pattern of a file is, whether it is the only one, and the pattern."""
-    with input_source(path, options) as source:
-        patterns = read_all(source, format)
-        first = list(islice(patterns, 1))
-        try:
-            second = list(islice(patterns, 1))
-        except InputError:
-            yield from ((f"{source.name}:{line}", False, world) for line, world in first)
-            raise
-        for line, world in chain(first, second, patterns):
-            yield f"{source.name}:{line}" if second else source.name, not second, world
+    try:
+        with input_source(path, options) as source:
+            patterns = read_all(source, format)
+            first_two = list(islice(patterns, 2))
+            is_alone = len(first_two) == 1
+            for line, world in chain(first_two, patterns):
+                yield source.name if is_alone else f"{source.name}:{line}", is_alone, world
+    except (InputError, PathError) as error:
+        yield path, True, error

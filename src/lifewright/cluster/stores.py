@@ -28,6 +28,7 @@ class Label(NamedTuple):
     rule: Rule
     grid: Grid
     generation: int
+    zarr_format: int
 
 
 def is_store(path: str) -> bool:
@@ -72,11 +73,12 @@ def read(path: str) -> tuple[Any, Label]:
         array = as_chunked(store)
         size, fields = array.shape[::-1], store.attrs.get(_ATTRIBUTE)
         if fields is None:
-            return array, Label(LIFE, Grid(BOX, *size), 0)
+            return array, Label(LIFE, Grid(BOX, *size), 0, store.metadata.zarr_format)
         if not isinstance(fields, dict) or fields.get("version") != _VERSION:
             raise InputError(f"its `{_ATTRIBUTE}` attribute is damaged, or from a newer release")
         rule, grid = parse_rule(fields.get("rule", "")), parse_grid(fields.get("grid", ""), size)
-        return array, Label(rule, grid, as_count(fields.get("generation"), "its generation"))
+        generation = as_count(fields.get("generation"), "its generation")
+        return array, Label(rule, grid, generation, store.metadata.zarr_format)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -86,8 +88,11 @@ def check_target(path: str, source: str) -> None:
     target, own = os.path.realpath(path), os.path.realpath(source)
     if (target + os.sep).startswith(own + os.sep) or own.startswith(target + os.sep):
         raise InputError(f"{path}: the result would change the input store")
-    if os.path.exists(target) and not is_store(target):
-        raise PathError(f"{path}: cannot write: it exists, and is not a Zarr store")
+    if os.path.exists(target):
+        try:
+            _opened(target)
+        except LifeError:
+            raise PathError(f"{path}: cannot write: it exists, and is not one Zarr array") from None
     if not os.access(os.path.dirname(target), os.W_OK):
         raise PathError(f"{path}: cannot write: there is no such folder, or no permission")
 
@@ -106,6 +111,7 @@ def write(path: str, cells: Any, label: Label, settings: dict[str, Any]) -> None
             shape=cells.shape,
             chunks=cells.chunksize,
             dtype=cells.dtype,
+            zarr_format=label.zarr_format,
             attributes={_ATTRIBUTE: fields},
         )
         cells.store(store, lock=False, **settings)

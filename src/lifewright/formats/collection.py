@@ -1,25 +1,29 @@
-"""Read every pattern of an input that may hold many: RLEs one after another, or apgcodes."""
+"""Read every pattern of an input that may hold many: RLEs and apgcodes, one after another."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from lifewright.formats import apgcode, catalog, detect
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.markup import pieces
 from lifewright.formats.rle import syntax
 from lifewright.formats.source import Source
+from lifewright.model.errors import InputError
 from lifewright.model.world import World
 
 
-def read_all(source: Source, format: str | None = None) -> Iterator[tuple[int, World]]:
-    """Each pattern under the chosen rule and grid, with the number of its first line."""
+def read_all(source: Source, format: str | None = None) -> Iterator[tuple[int, World | InputError]]:
+    """The number of each pattern's first line, and the pattern or what is wrong with it."""
     if format is None and not source.binary_format:
         format = detect.pattern_format(source.lines, source.options.symbols)
+        if format is None and _starts_with_code(source.lines):
+            format = "apgcode"
     if format in ("rle", "apgcode"):
-        parts = _rles(source.lines) if format == "rle" else _codes(source.lines)
-        for part in parts:
+        for own_format, part in _parts(source.lines, format):
             start = next((number for number, text in part if text.strip()), 1)
-            yield start, catalog.read_one(source.part(part), format)[1].world
+            try:
+                yield start, catalog.read_one(source.part(part), own_format)[1].world
+            except InputError as error:
+                yield start, error
         return
     content = catalog.read(source, None if format == "classic" else format)[1]
     if isinstance(content, list):
@@ -28,32 +32,46 @@ def read_all(source: Source, format: str | None = None) -> Iterator[tuple[int, W
         yield 1, source.options.overrides.apply(content.world, content.written)
 
 
-def _codes(lines: Lines) -> Iterator[list[Line]]:
-    found = (line for line in lines if not line.text.lstrip().startswith("#"))
-    first = next(found, Line(1, ""))
-    # What is not a code is an error, unless it is a title.
-    is_title = not any(apgcode.looks_like(piece.strip()) for piece in pieces(first.text))
-    first = next(found, first) if is_title else first
-    return ([line] for line in chain([first], found) if any(pieces(line.text)) or line is first)
+def _starts_with_code(lines: Lines) -> bool:
+    return apgcode.looks_like(lines.preview(1).lstrip().partition("\n")[0].strip())
 
 
-def _rles(lines: Lines) -> Iterator[list[Line]]:
-    """A pattern ends at its `!`, or at another header. Words after the last one are left out."""
+def _parts(lines: Lines, format: str) -> Iterator[tuple[str, list[Line]]]:
+    """An RLE ends at its `!`, or where another pattern starts. Words between two go to the next."""
     part: list[Line] = []
-    has_begun, is_first = False, True
-    for line in lines.with_blanks():
+    has_begun, count = False, 0
+    for line in _one_rle_each(lines):
         text = " ".join(pieces(line.text, ("#",))).strip()
-        is_header = syntax.header_in(text) is not None
-        if is_header and has_begun:
-            yield part
+        is_header, is_code = syntax.header_in(text) is not None, apgcode.looks_like(text)
+        if has_begun and (is_header or is_code):
+            yield "rle", part
             part, has_begun = [], False
         part.append(line)
-        if text.startswith("#"):
+        if not text or text.startswith("#"):
             continue
         is_cells = syntax.starts_body(text) or ("$" in text and " " not in text)
         has_begun = has_begun or is_header or is_cells
-        if has_begun and "!" in text:
-            yield part
-            part, has_begun, is_first = [], False, False
-    if has_begun or is_first:
-        yield part or [Line(1, "")]
+        # In a list of codes, only the first line may be a title.
+        if is_code or (format == "apgcode" and count and not has_begun):
+            yield "apgcode", [line]
+            part, count = [], count + 1
+        elif has_begun and "!" in text:
+            yield "rle", part
+            part, has_begun, count = [], False, count + 1
+    if has_begun or not count:
+        yield "rle" if has_begun else format, part or [Line(1, "")]
+
+
+def _one_rle_each(lines: Lines) -> Iterator[Line]:
+    """Lines, cut after a `!` if what follows it is another pattern and not a remark."""
+    for number, text in lines.with_blanks():
+        while "!" in text and not text.lstrip().startswith("#"):
+            cells, _, rest = text.partition("!")
+            after = rest.strip(" \t,;")
+            if not (
+                syntax.starts_body(after) or syntax.header_in(after) or apgcode.looks_like(after)
+            ):
+                break
+            yield Line(number, f"{cells}!")
+            text = after
+        yield Line(number, text)

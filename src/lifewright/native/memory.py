@@ -23,7 +23,8 @@ class Buffer:
     def __init__(self, size: int, phase: int = 0) -> None:
         import ctypes
 
-        storage = bytearray(size + PAGE)
+        is_large = size >= _HUGE_PAGES_FROM
+        storage = Pages(size + PAGE).bytes if is_large else bytearray(size + PAGE)
         start = ctypes.addressof(ctypes.c_char.from_buffer(storage))
         skipped = (phase - start) % PAGE
         self.address = start + skipped

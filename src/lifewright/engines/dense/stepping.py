@@ -17,10 +17,10 @@ from lifewright.native.operations import (
 )
 
 # A block and its twin in the spare buffer fit in a 32 KiB L1 cache if the rows are short; 64 KiB
-# blocks measured 10% slower. Long rows live in L2, where 24 rows were enough to hide the two extra
-# row summaries that each column costs (8 rows: 5% slower; 64 rows: no faster).
+# blocks measured 10% slower. Long rows live in L2, where more rows spread the cost of each
+# column's two extra row summaries but evict each other from L1 (24 rows: 8% slower than 12).
 BLOCK_BYTES = 12 << 10
-MIN_BLOCK_ROWS = 24
+MIN_BLOCK_ROWS = 12
 
 
 @step

@@ -1,0 +1,32 @@
+import lifewright as lw
+from lifewright.native import cache, loader, startup
+from lifewright.native.recipe import Target
+
+
+def test_no_later_job_has_to_compile(cli, folder, monkeypatch):
+    monkeypatch.setenv("LIFEWRIGHT_CACHE_DIR", "kernels")
+    monkeypatch.setattr(loader, "_compile", lambda recipe, target: repr(recipe).encode())
+    assert cli("compile", "--rule", "B03/S23", "--rule", "Life").status == 0
+    assert cli("compile").err == "lifewright: 11 kernels ready in kernels, 0 of them new\n"
+
+    wanted = []
+
+    def note(recipe, _seconds):
+        wanted.append(recipe)
+        return False
+
+    monkeypatch.setattr(startup, "kernel_pays", note)
+    for grid in "torus", "infinite":
+        soup = lw.soup(200, 200, seed=1, grid=grid, rule="B03/S23")
+        lw.parse(soup.advance(1).advance(300).to_text("rle"))
+    lw.step_in_place(lw.soup(50, 50).to_numpy().astype("f4"))
+    assert len(set(wanted)) > 1
+    assert all(cache.fetch(cache.key_for(recipe, Target.current())) for recipe in wanted)
+
+
+def test_cache_that_cannot_be_written_is_an_error(cli, folder, monkeypatch):
+    monkeypatch.setenv("LIFEWRIGHT_CACHE_DIR", "examples/board.txt")
+    monkeypatch.setattr(loader, "_compile", lambda *_: b"code")
+    status, _, err = cli("compile")
+    assert status == 1
+    assert "examples/board.txt: cannot write; set LIFEWRIGHT_CACHE_DIR" in err
