@@ -4,9 +4,10 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks.contenders import dense, soup
-from benchmarks.measure import Row, Run, interleaved, timed
+from benchmarks.measure import Row, timed
 from benchmarks.stepping import UPDATES, rate
 from lifewright.engines.dense.engine import DenseEngine
 from lifewright.model.rules.circuit import circuit_for
@@ -46,9 +47,11 @@ def against_ceiling(repeats: int, folder: Path) -> Iterator[Row]:
     compiler = ["cc", "-O2", "-march=native", "-x", "c", "-", "-o", program]
     subprocess.run(compiler, input=source, text=True, check=True)
     pattern = soup(2048)
-    ours, theirs = interleaved(
-        repeats, lambda: dense(pattern, UPDATES // 2048**2), lambda: Run(timed([program])[0])
-    )
+    turns = [
+        (dense(pattern, UPDATES // 2048**2).seconds, timed([program])[0]) for _ in range(repeats)
+    ]
+    # A ceiling is the best that the core has done, whatever else the machine was doing.
+    ours, theirs = median(each for each, _ in turns), min(each for _, each in turns)
     operations, gates = CHAINS * TURNS / theirs, circuit_for(LIFE).gate_count
     most = operations * 8 * width / gates
     peer = f"{operations / 1e9:.1f} G operations/s · {8 * width} / {gates} = {rate(most, 1)}"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import pairwise
 from math import isqrt
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from benchmarks.measure import Row
 from benchmarks.processes import COMMAND, with_peak
 
 SCALES = 1, 10, 100
-# From 10x to 100x. The slack is for a job that no longer fits in a cache.
+# For ten times the job. The slack is for a job that no longer fits in a cache.
 MOST_GROWTH = 15
 
 
@@ -58,7 +59,7 @@ def with_size(folder: Path) -> Iterator[Row]:
                 for whole, output, _ in runs
             ]
             peaks = [peak for _, _, peak in runs]
-            slower, larger = times[2] / times[1], peaks[2] / peaks[1]
+            slower, larger = (max(b / a for a, b in pairwise(each)) for each in (times, peaks))
             yield Row(
                 f"`{engine}`, {work}",
                 " / ".join(f"{seconds:.2g}" for seconds in times) + " s",

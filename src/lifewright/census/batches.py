@@ -85,11 +85,15 @@ def tally_of(method: Method, soups: Soups) -> Tally:
 
 def _describe(laws: Laws, cells: Rows, overlay: Rows) -> tuple[Course, list[str]] | None:
     patch = Patch.trimmed(0, 0, cells)
-    orbit = Orbit(patch, trace_of(laws, patch.rows, USUAL_HORIZON))
-    if not orbit.trace.period:
+    orbit = Orbit(patch, trace_of(laws, patch.rows, GENERATIONS_PER_UPDATE))
+    alone = orbit.envelope
+    if orbit.trace.period:
+        alone = Patch.joined([orbit.at(laws, age) for age in range(GENERATIONS_PER_UPDATE + 1)])
+    if alone != Patch(0, 0, overlay):
         return None
-    phases = [orbit.at(laws, age) for age in range(GENERATIONS_PER_UPDATE + 1)]
-    if Patch.joined(phases) != Patch(0, 0, overlay):
+    if not orbit.trace.period:
+        orbit = Orbit(patch, trace_of(laws, patch.rows, USUAL_HORIZON))
+    if not orbit.trace.period:
         return None
     return orbit.course, [found.code for found in objects_of(laws, orbit)]
 

@@ -26,6 +26,7 @@ from lifewright.system.limits import Limits
 # that come in and go out, besides the slots of the rule's program. The contract tests measure it.
 _COPIES = 24
 _BYTES_PER_RING_CELL = 300
+_LARGEST_HEAP_BLOCK = 31 << 20
 
 
 class RowShifts:
@@ -87,6 +88,9 @@ class BigintEngine(Engine):
     def __init__(self, world: World, limits: Limits) -> None:
         super().__init__(world, limits)
         self._circuit = circuit_for(self.rule)
+        # glibc returns freed memory to the system, and faults it in again at each step, unless it
+        # has seen a larger block freed. This one is never touched. Steps measured 5 times faster.
+        bytes(min(_COPIES // 2 * packed_bytes(self.grid.box), _LARGEST_HEAP_BLOCK))
         self._frame = frame = _frame_of(self.grid)
         self._wraps = self.grid.wraps
         self._border = None if self.grid.is_plain else _Border(self.grid)

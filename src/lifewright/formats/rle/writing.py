@@ -9,6 +9,7 @@ from lifewright.formats.remarks import encoded, in_gollys_coordinates, lettered_
 from lifewright.formats.rle.decoding import RECIPE
 from lifewright.model.box import Box
 from lifewright.model.cells.base import Cells, Run
+from lifewright.model.cells.packed import packed_bytes
 from lifewright.model.grid import PLANE
 from lifewright.model.numbers import digits
 from lifewright.model.rule_strings import spell_rule_string
@@ -19,6 +20,8 @@ LINE_LENGTH = 70
 
 # In plain Python, on a 3 GHz core.
 _SECONDS_PER_CELL = 8e-7
+# Compiled code passes over this many empty bytes of a frame in the time that Python takes for a cell.
+_FRAME_BYTES_PER_CELL = 64
 _ITEMS_PER_BLOCK = 1 << 14
 
 
@@ -32,14 +35,18 @@ def write(world: World, options: WriteOptions) -> Iterator[bytes]:
         texts.insert(0, f"#CXRLE Pos={digits(box.x)},{digits(box.y)}{generation}")
     rule = spell_rule_string(world.rule, world.grid)
     yield encoded([*texts, f"x = {digits(box.width)}, y = {digits(box.height)}, rule = {rule}"])
-    yield from _body(cells)
+    yield from _body(cells, options)
 
 
-def _body(cells: Cells) -> Iterator[bytes]:
+def _body(cells: Cells, options: WriteOptions) -> Iterator[bytes]:
     seconds = startup.duration(cells.population, _SECONDS_PER_CELL)
     if startup.kernel_pays(RECIPE, seconds):
         from lifewright.formats.rle import bulk
+        from lifewright.model.cells.quadtree import Quadtree
 
+        if isinstance(cells, Quadtree) and cells.bbox:
+            most = min(_FRAME_BYTES_PER_CELL * cells.population, options.limits.memory // 4)
+            cells = cells.window(cells.bbox) if packed_bytes(cells.bbox) <= most else cells
         if blocks := bulk.encode(cells, LINE_LENGTH):
             return blocks
     startup.charge(RECIPE, seconds)
