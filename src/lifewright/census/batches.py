@@ -19,6 +19,7 @@ from lifewright.engines.settler.layout import GIVEN_UP
 from lifewright.engines.tiles.engine import TilesEngine
 from lifewright.engines.tiles.layout import GENERATIONS_PER_UPDATE
 from lifewright.engines.tracks import stepping_clock
+from lifewright.engines.views import base as views
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.runs import EMPTY
 from lifewright.model.courses import Course
@@ -112,7 +113,7 @@ def _count_fate(tally: Tally, number: int, fate: Fate) -> int:
 def compile_kernels(method: Method) -> None:
     """Compile what workers will need, so that they find it in the cache and do not each do so."""
     world = method.world(EMPTY)
-    recipes = recipe(world.stepping_rules(0)), TilesEngine.kernel_for(world)
+    recipes = recipe(world.stepping_rules(0)), TilesEngine.kernel_for(world), views.RECIPE
     with suppress(CompileError):  # `tally_of` says so, and goes on without.
         loader.compile_together(filterfalse(loader.is_loaded, recipes), usable_cores())
 

@@ -20,7 +20,7 @@ LINE_LENGTH = 70
 
 # In plain Python, on a 3 GHz core.
 _SECONDS_PER_CELL = 8e-7
-# Compiled code passes over this many empty bytes of a frame in the time that Python takes for a cell.
+# Compiled code passes over this many empty bytes of a frame while Python spells one cell.
 _FRAME_BYTES_PER_CELL = 64
 _ITEMS_PER_BLOCK = 1 << 14
 
