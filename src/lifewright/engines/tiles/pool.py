@@ -28,6 +28,8 @@ BYTES_PER_TILE = sum(_ARRAY_BYTES) + 4 * _SLOTS_PER_TILE + 320
 CHUNK = 1 << 16
 
 _FIRST_CAPACITY = 1 << 10
+# New tiles. A sweep's fixed cost is that of making a few thousand.
+_LEAST_BETWEEN_SWEEPS = 1 << 12
 _MOST_TILES = (1 << 32) - 1
 
 
@@ -94,9 +96,9 @@ class Pool:
             )
         with uninterrupted():
             self._kernel.slide(words, numbers.address, kept)
-            self._resize(min(self.capacity, max(_FIRST_CAPACITY, 4 * kept)))
+            self._resize(min(self.capacity, 4 * kept + _LEAST_BETWEEN_SWEEPS))
         halfway = (kept + memory_limit // BYTES_PER_TILE) // 2
-        self.sweep_at = max(kept, min(2 * kept + _FIRST_CAPACITY // 2, halfway))
+        self.sweep_at = max(kept, min(2 * kept + _LEAST_BETWEEN_SWEEPS, halfway))
 
     def _resize(self, capacity: int) -> None:
         for pages, size in zip(self._arrays, _ARRAY_BYTES, strict=True):

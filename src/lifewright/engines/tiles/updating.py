@@ -11,6 +11,7 @@ from lifewright.engines.tiles.layout import (
     HALO,
     RESULT_BYTES,
     SIDE,
+    TILE_BYTES,
     TILES_PER_WAKE,
     WHICH_LIST,
     WOKEN,
@@ -50,6 +51,7 @@ from lifewright.native.operations import (
     load_index,
     load_word,
     lowest_bit,
+    prefetch,
     step,
     store_byte,
     store_index,
@@ -61,6 +63,7 @@ WEST_COLUMNS, EAST_COLUMNS = (1 << HALO) - 1 << HALO, (1 << HALO) - 1 << SIDE
 # What a change wakes: a bit for each direction, one for the tile itself, or the slow road.
 ITSELF, ALL_AROUND = 1 << 8, 1 << 9
 
+TILES_AHEAD = 12
 # Of a block's groups of four rows.
 TOP_FOUR, BOTTOM_FOUR, OWN_FOURS = 0b00000010, 0b01000000, 0b01111110
 
@@ -119,11 +122,20 @@ def step_tile(memory: Memory, tile: int, generations: int, rows: int, scratch: i
 
 
 @step
+def expect(memory: Memory, awake: int, place: int) -> None:
+    """Start fetching an awake tile. Those of a large pattern are not in any cache."""
+    tile = address(memory, load_index(awake, 2 * place))
+    prefetch(tile, 0)
+    prefetch(tile, TILE_BYTES // 2)
+
+
+@step
 def step_awake(memory: Memory, first: int, end: int, scratch: int) -> None:
     """The first pass, over a range of the awake tiles."""
     awake = awake_list(memory)
     for place in range(first, end):
         tile, result = load_index(awake, 2 * place), memory.results + place * RESULT_BYTES
+        expect(memory, awake, min(place + TILES_AHEAD, end - 1))
         store_byte(memory.is_woken, tile, 0)
         store_index(result, 0, step_tile(memory, tile, GENERATIONS_PER_UPDATE, result, scratch))
 
@@ -170,6 +182,7 @@ def commit(memory: Memory, most: int, wakes: bool) -> None:
     while place < end and (has_room(memory) or not wakes):
         result = memory.results + place * RESULT_BYTES
         which = load_index(result, 0)
+        expect(memory, awake, min(place + TILES_AHEAD, end - 1))
         if which:
             tile = load_index(awake, 2 * place)
             at = address(memory, tile)
