@@ -10,6 +10,7 @@ from lifewright.model.courses import Course
 # A second or two.
 MOST_WORK = 4 * 10**8
 _FIRST_MARGIN = 4
+_LANDMARK_AGES = 4
 
 
 class Trace(NamedTuple):
@@ -62,13 +63,17 @@ def trace_of(laws: Laws, shape: Shape, horizon: int) -> Trace:
     while (max(shape).bit_length() + 2 * margin) * (len(shape) + 2 * margin) < MOST_WORK:
         canvas = Canvas(laws, shape, margin)
         cells = envelope = canvas.start
-        outline, age = cells >> lowest_bit(cells), 0
+        outline, age, landmark = cells >> lowest_bit(cells), 0, 0
         while cells and not cells & canvas.rim and age < horizon and work <= MOST_WORK:
             envelope |= cells
             cells, age, work = canvas.step(cells, age), age + 1, work + canvas.work
             is_back = cells and age % laws.beat == 0 and cells >> lowest_bit(cells) == outline
             if is_back and not cells & canvas.rim and (later := canvas.patch(cells)).rows == shape:
                 return Trace(age, later.x, later.y, canvas.patch(envelope), margin, work)
+            if age % _LANDMARK_AGES == 0:
+                if cells == landmark:  # It has become something else, for good.
+                    break
+                landmark = cells
         if not cells & canvas.rim:
             return Trace(0, 0, 0, canvas.patch(envelope | cells), margin, work)
         margin *= 2

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lifewright.analysis import MAX_GENERATIONS
 from lifewright.analysis.canvas import Laws
 from lifewright.analysis.fate import LINEAR_GROWTH, UNKNOWN, Fate, Search, fate_of
-from lifewright.analysis.objects import USUAL_HORIZON, objects_of
+from lifewright.analysis.objects import objects_of
 from lifewright.analysis.orbits import Orbit, trace_of
 from lifewright.analysis.patches import Patch
 from lifewright.census.soups import Seeded, Soups
@@ -34,6 +34,8 @@ from lifewright.system.limits import Limits, usable_cores
 
 # Eight switch engines, from a symmetric soup, are confirmed well before they gain this many.
 _MOST_CELLS_GAINED = 100_000
+# Of a cluster that the settler counts. Most that are not back by then are chaos.
+_LONGEST_PERIOD = 32
 # An exploding soup costs as much as ten thousand others.
 _PROBES, _MOST_EXPLODING = Seeded("probe", ASYMMETRIC, range(100)), 3
 
@@ -93,7 +95,7 @@ def _describe(laws: Laws, cells: Rows, overlay: Rows) -> tuple[Course, list[str]
     if alone != Patch(0, 0, overlay):
         return None
     if not orbit.trace.period:
-        orbit = Orbit(patch, trace_of(laws, patch.rows, USUAL_HORIZON))
+        orbit = Orbit(patch, trace_of(laws, patch.rows, _LONGEST_PERIOD))
     if not orbit.trace.period:
         return None
     return orbit.course, [found.code for found in objects_of(laws, orbit)]
