@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from benchmarks import (
@@ -37,7 +38,10 @@ def groups(folder: Path, baseline: Baseline | None, is_quick: bool) -> dict[str,
         "start": starting.start_up(many, few, folder),
         "file": processes.large_file(many, folder),
         "rle": rle_files.against_golly(few, folder),
-        "soups": census.soup_cost(few, baseline, 100_000),
+        "soups": chain(
+            census.soup_cost(few, baseline, 10**5),
+            () if is_quick else census.soup_cost(1, baseline, 10**6),
+        ),
         "workers": census.scaling(few),
         "dask": census.board_on_dask(folder),
         "viewer": viewer.in_chromium(many, folder),

@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.contenders import NO_BASELINE, Baseline, soup
 from benchmarks.measure import Row, Run, interleaved, timed
 from benchmarks.processes import COMMAND, PROGRAM, peak_megabytes
-from benchmarks.stepping import UPDATES, rate
+from benchmarks.stepping import rate
 
 MOST_UPDATES_A_SOUP = 8e6
 BOARD_SIDE, CHUNK_SIDE, BOARD_GENERATIONS = 65536, 4096, 1024
@@ -35,13 +35,14 @@ def soup_cost(repeats: int, baseline: Baseline | None, soups: int) -> Iterator[R
     if baseline is None:
         yield Row.skipped(work, NO_BASELINE)
         return
-    board = baseline.prepare(soup(512))
+    # The peer runs for long enough to meet the same noise.
+    board, work_of_peer = baseline.prepare(soup(512)), 2 * 10**6 * soups
     ours, theirs = interleaved(
         repeats,
         partial(census, soups),
-        lambda: Run(baseline.run(board, 4 * UPDATES // 512**2).seconds),
+        lambda: Run(baseline.run(board, work_of_peer // 512**2).seconds),
     )
-    updates, peer = ours / soups * 4 * UPDATES / theirs, f"`dense.c`: {rate(4 * UPDATES, theirs)}"
+    updates, peer = ours / soups * work_of_peer / theirs, f"`dense.c`: {rate(work_of_peer, theirs)}"
     result, target = f"{updates / 1e6:.1f}M updates", f"≤ {MOST_UPDATES_A_SOUP / 1e6:.0f}M"
     yield Row(
         work, f"{ours / soups * 1e6:.0f} µs", peer, result, target, updates <= MOST_UPDATES_A_SOUP
