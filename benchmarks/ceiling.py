@@ -4,7 +4,6 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
 from benchmarks.contenders import dense, soup
 from benchmarks.measure import Row, timed
@@ -48,10 +47,11 @@ def against_ceiling(repeats: int, folder: Path) -> Iterator[Row]:
     subprocess.run(compiler, input=source, text=True, check=True)
     pattern = soup(2048)
     turns = [
-        (dense(pattern, UPDATES // 2048**2).seconds, timed([program])[0]) for _ in range(repeats)
+        (dense(pattern, UPDATES // 2048**2).seconds, timed([program])[0])
+        for _ in range(2 * repeats)
     ]
-    # A ceiling is the best that the core has done, whatever else the machine was doing.
-    ours, theirs = median(each for each, _ in turns), min(each for _, each in turns)
+    # A ceiling is what the core does when nothing else is on it, so both are taken at their best.
+    ours, theirs = map(min, zip(*turns, strict=True))
     operations, gates = CHAINS * TURNS / theirs, circuit_for(LIFE).gate_count
     most = operations * 8 * width / gates
     peer = f"{operations / 1e9:.1f} G operations/s · {8 * width} / {gates} = {rate(most, 1)}"

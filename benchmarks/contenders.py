@@ -60,7 +60,8 @@ class Baseline:
         subprocess.run(["cc", "-O3", "-march=native", "-o", self._program, source], check=True)
 
     def prepare(self, pattern: lw.Pattern) -> Path:
-        board, path = pattern.to_numpy(), self._program.with_name("board.pbm")
+        board = pattern.to_numpy()
+        path = self._program.with_name(f"{len(board)}.pbm")
         path.write_bytes(b"P4 %d %d\n" % board.shape[::-1] + np.packbits(board).tobytes())
         return path
 

@@ -33,12 +33,17 @@ class Row(NamedTuple):
         return f"| {' | '.join(self[:-1])} | {verdict} |"
 
 
+def agreed(runs: Sequence[Run]) -> None:
+    """Stop the benchmark if two runs have different answers."""
+    answers = {run.answer for run in runs} - {None}
+    if len(answers) > 1:
+        raise SystemExit(f"the contenders disagree: {answers}")
+
+
 def interleaved(repeats: int, *contenders: Callable[[], Run]) -> list[float]:
     """The median seconds of each contender. They take turns, so that noise falls on all alike."""
     rounds = [[contender() for contender in contenders] for _ in range(repeats)]
-    answers = {run.answer for runs in rounds for run in runs} - {None}
-    if len(answers) > 1:
-        raise SystemExit(f"the contenders disagree: {answers}")
+    agreed([run for runs in rounds for run in runs])
     return [statistics.median(run.seconds for run in runs) for runs in zip(*rounds, strict=True)]
 
 

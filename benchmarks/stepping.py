@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -23,10 +24,11 @@ from benchmarks.contenders import (
     scipy_loop,
     soup,
 )
-from benchmarks.measure import Row, Run, interleaved
+from benchmarks.measure import Row, Run, agreed, interleaved
 
 # Cell updates in one timing: about half a second.
 UPDATES = 1 << 35
+PEER = "dense.c"
 # The baseline's sides, and the odd ones that are held against each. 513 fills its vectors worst.
 SIDES = {
     512: [(513, "torus"), (701, "box")],
@@ -47,23 +49,32 @@ def rate(updates: float, seconds: float) -> str:
 
 
 def against_baseline(repeats: int, baseline: Baseline | None, is_quick: bool) -> Iterator[Row]:
-    rates: dict[str, float] = {}
-    for side, odd_sides in list(SIDES.items())[: 3 if is_quick else None]:
-        boards = [(side, "torus"), (side, "box"), *odd_sides]
-        timings = [_dense_timing(*board) for board in boards]
-        if baseline:
-            board, generations = baseline.prepare(soup(side)), _generations(side)
-            timings.append(partial(baseline.run, board, generations))
-        seconds = interleaved(repeats, *timings)
-        for (length, grid), ours in zip(boards, seconds, strict=False):
-            work = f"{length}² {grid}"
-            rates[work] = length**2 * _generations(length) / ours
-            if baseline is None:
-                yield Row.skipped(work, NO_BASELINE)._replace(ours=rate(rates[work], 1))
-                continue
-            theirs = side**2 * _generations(side) / seconds[-1]
-            lead, peer = rates[work] / theirs, f"{side}² torus: {rate(theirs, 1)}"
-            yield Row(work, rate(rates[work], 1), peer, f"{lead:.2f}x", "≥ 1.25x", lead >= 1.25)
+    """All sizes take turns in one round, since they are compared with each other too."""
+    sides = list(SIDES)[: 3 if is_quick else None]
+    boards = {(side, "torus"): side for side in sides} | {(side, "box"): side for side in sides}
+    boards = dict(sorted((boards | {odd: side for side in sides for odd in SIDES[side]}).items()))
+    timings = {board: _dense_timing(*board) for board in boards}
+    for side in sides if baseline else ():
+        timings[side, PEER] = partial(
+            baseline.run, baseline.prepare(soup(side)), _generations(side)
+        )
+    runs: dict[tuple[int, str], list[Run]] = {key: [] for key in sorted(timings)}
+    for _ in range(repeats):
+        for key, each in runs.items():
+            each.append(timings[key]())
+    for side in sides:
+        agreed(runs[side, "torus"] + runs.get((side, PEER), []))
+    speeds = {
+        (side, grid): side**2 * _generations(side) / median(run.seconds for run in each)
+        for (side, grid), each in runs.items()
+    }
+    rates = {f"{length}² {grid}": speeds[length, grid] for length, grid in boards}
+    for (work, ours), side in zip(rates.items(), boards.values(), strict=True):
+        if baseline is None:
+            yield Row.skipped(work, NO_BASELINE)._replace(ours=rate(ours, 1))
+            continue
+        lead, peer = ours / speeds[side, PEER], f"{side}² torus: {rate(speeds[side, PEER], 1)}"
+        yield Row(work, rate(ours, 1), peer, f"{lead:.2f}x", "≥ 1.25x", lead >= 1.25)
     worst, best = (choose(rates, key=rates.__getitem__) for choose in (min, max))
     share, peer = rates[worst] / rates[best], f"our {best}: {rate(rates[best], 1)}"
     yield Row(

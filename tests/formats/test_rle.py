@@ -228,6 +228,8 @@ def test_compiled_and_plain_code_read_and_write_the_same(width, height, density,
         read = lw.parse(text)
         assert (read.cells(), read.bbox) == (pattern.cells(), pattern.bbox)
         assert pattern.to_text() == read.to_text() == text
+        tree = lw.parse(pattern.to_text("mc"))
+        assert tree.to_text().partition("S23\n")[2] == text.partition("S23\n")[2]
 
 
 def test_large_file_is_read_in_bulk_and_its_mistakes_still_have_a_line():

@@ -38,7 +38,13 @@ _BIT_MASK = ir.IntType(VECTOR_BYTES)
 def step(function: Function) -> Function:
     """Mark a function as part of a kernel. It is inlined wherever it is called."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(_nrt=False, error_model="numpy", **options)(function))
+    compiled = numba.njit(_nrt=False, error_model="numpy", **options)(function)
+    # Numba would compile the function again for each constant that it is called with.
+    for_types = compiled.get_call_template
+    compiled.get_call_template = lambda kinds, named: for_types(
+        [*map(types.unliteral, kinds)], named
+    )
+    return cast(Function, compiled)
 
 
 def detour(function: Function) -> Function:
