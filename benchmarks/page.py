@@ -74,7 +74,9 @@ def _draw(text: str, path: Path) -> None:
         axes.bar_label(bars, [f"{value:g}x" for value in values], padding=3, fontsize=8)
         axes.set_yticks(range(len(values)), names, fontsize=8)
         axes.set(xscale="log", xlim=(0.05, 100), ylim=(len(values) - 0.4, -0.6))
-        axes.set_xticks(ticks := [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50], [f"{tick:g}x" for tick in ticks])
+        axes.set_xticks(
+            ticks := [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50], [f"{tick:g}x" for tick in ticks]
+        )
         axes.axvline(1, color="black", linewidth=0.8)
         axes.set_title(title, loc="left", fontsize=10)
         axes.spines[["top", "right"]].set_visible(False)

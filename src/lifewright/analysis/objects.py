@@ -37,13 +37,13 @@ def objects_of(laws: Laws, orbit: Orbit) -> list[Found]:
     return [Found(code, part.shifted(x, y)) for code, part in _objects(laws, shape, orbit.trace)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _objects(laws: Laws, shape: Shape, trace: Trace) -> list[Found]:
     parts = separated(laws, shape, trace)
     return [Found(_code(laws, part.rows, trace.period), part) for part in parts]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _code(laws: Laws, shape: Shape, horizon: int) -> str:
     trace = trace_of(laws, shape, horizon)
     unlit = phases_of(laws, shape, trace)[laws.is_lit :: laws.beat]

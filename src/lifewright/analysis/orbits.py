@@ -56,7 +56,7 @@ class Orbit(NamedTuple):
         return phases_of(laws, self.patch.rows, self.trace)[phase].shifted(x, y)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def trace_of(laws: Laws, shape: Shape, horizon: int) -> Trace:
     """Follow a shape for `horizon` generations at most, or until the work passes MOST_WORK."""
     margin, work = _FIRST_MARGIN, 0
@@ -80,7 +80,7 @@ def trace_of(laws: Laws, shape: Shape, horizon: int) -> Trace:
     return Trace(0, 0, 0, Patch(0, 0, shape), margin, work + MOST_WORK)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def phases_of(laws: Laws, shape: Shape, trace: Trace) -> list[Patch]:
     """One period of a periodic shape."""
     canvas = Canvas(laws, shape, trace.margin)
