@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lifewright.analysis.canvas import Canvas, Laws
-from lifewright.analysis.patches import Patch, Shape, lowest_bit
+from lifewright.analysis.patches import Patch, Shape
+from lifewright.model.cells.packed import lowest_bit
 from lifewright.model.courses import Course
 
 # A second or two.

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from lifewright.model.box import Box
 from lifewright.model.cells.base import Run
-from lifewright.model.cells.packed import spans_of
+from lifewright.model.cells.packed import lowest_bit, spans_of
 from lifewright.model.courses import REACH
 
 # Rows from the top, with column x in bit x, and no empty row or column at any edge.
@@ -79,11 +79,6 @@ class Patch(NamedTuple):
             if wide & union(theirs) << other.x - left:
                 return True
         return False
-
-
-def lowest_bit(bits: int) -> int:
-    """The place of the lowest bit that is set."""
-    return (bits & -bits).bit_length() - 1
 
 
 def union(sets: Iterable[int]) -> int:

@@ -54,6 +54,12 @@ def add_rule_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_engine_flag(parser: argparse.ArgumentParser) -> None:
+    """The flag of a command that can run on any engine."""
+    add = parser.add_argument
+    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+
+
 def add_format_flags(parser: argparse.ArgumentParser) -> None:
     """The flags of a command that writes one board."""
     add = parser.add_argument
@@ -66,7 +72,7 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_rule_flag(parser)
     add("--expect", metavar="FILE", help="compare the result with FILE; exit with 1 if they differ")
-    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+    add_engine_flag(parser)
     add("--threads", metavar="N", help="at most this many (default: the usable cores)")
     add("--verbose", action="store_true", help="say which engine runs, and why")
 

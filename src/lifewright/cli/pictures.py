@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, emit, input_source, is_terminal
 from lifewright.cli.progress import ProgressBar
-from lifewright.engines.kinds import AUTO, ENGINE_NAMES
 from lifewright.formats import catalog
 from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.model.errors import InputError
@@ -29,7 +28,7 @@ def add_shared_flags(parser: argparse.ArgumentParser, formats: Sequence[str]) ->
     flags.add_input_flag(parser)
     flags.add_rule_flag(parser)
     flags.add_board_flags(parser)
-    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+    flags.add_engine_flag(parser)
     add("--threads", metavar="N", help="at most this many (default: the usable cores)")
 
 

@@ -5,7 +5,6 @@ import os
 
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, input_source
-from lifewright.engines.kinds import AUTO, ENGINE_NAMES
 from lifewright.engines.runner import check_job
 from lifewright.formats import catalog
 from lifewright.model.numbers import as_count
@@ -32,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_flags(parser)
     flags.add_input_flag(parser)
     flags.add_rule_flag(parser)
-    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+    flags.add_engine_flag(parser)
     add("--threads", metavar="N", help="at most this many (default: the usable cores)")
     parser.set_defaults(expect=None, verbose=False)
 

@@ -5,7 +5,6 @@ import os
 
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, emit, input_source, say
-from lifewright.engines.kinds import AUTO, ENGINE_NAMES
 from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.model.errors import InputError
 from lifewright.model.numbers import as_count
@@ -32,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_input_flag(parser)
     flags.add_rule_flag(parser)
     flags.add_board_flags(parser)
-    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+    flags.add_engine_flag(parser)
     add("--threads", metavar="N", help="at most this many (default: all cores but one)")
 
 

@@ -110,7 +110,7 @@ class PackedRows(Cells):
         for block in self.blocks():
             if bits := int.from_bytes(block, "little"):
                 if top is None:
-                    top = block_top + _lowest_bit(bits) // row_bits
+                    top = block_top + lowest_bit(bits) // row_bits
                 bottom = block_top + (bits.bit_length() - 1) // row_bits
                 overlaid |= bits
             block_top += len(block) // self.stride
@@ -120,7 +120,7 @@ class PackedRows(Cells):
             # Fold the lower rows onto the upper ones, until one row shows the columns in use.
             fold = (overlaid.bit_length() // row_bits + 1) // 2 * row_bits
             overlaid = overlaid >> fold | overlaid & ((1 << fold) - 1)
-        left = _lowest_bit(overlaid)
+        left = lowest_bit(overlaid)
         width = overlaid.bit_length() - left
         return Box(self.frame.x + left, self.frame.y + top, width, bottom - top + 1)
 
@@ -150,5 +150,6 @@ class PackedRows(Cells):
                     yield top + index, left + start, left + end
 
 
-def _lowest_bit(bits: int) -> int:
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set."""
     return (bits & -bits).bit_length() - 1
