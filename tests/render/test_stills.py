@@ -123,7 +123,7 @@ def test_extension_picks_the_format_and_the_file_is_the_picture(folder):
         ("a.png", {"format": "gif"}, "the name says png, but the format is gif"),
         ("a", {"format": "bmp"}, "cannot draw in the format 'bmp'"),
         ("none/a.png", {}, "no such folder"),
-        ("a.png", {"colour": "red"}, "no option 'colour'"),
+        ("a.png", {"colour": "red"}, "unknown option 'colour'"),
         ("a.png", {"foreground": "bleu"}, "the foreground must be an opaque colour"),
         ("a.png", {"background": "#0000"}, "the background must be an opaque colour"),
         ("a.png", {"line_color": "rgb(300,0,0)"}, "the line colour must be"),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lifewright.census import files, tables
 from lifewright.census.findings import Findings
 from lifewright.formats.streams import write_blocks
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, unknown
 from lifewright.model.numbers import counted
 from lifewright.model.rules.notation import spell_rule
 from lifewright.system.files import path_text
@@ -90,7 +90,7 @@ class Census:
     def to_text(self, format: str = "table") -> str:
         """The census as a `table`, as `json` or as `csv`."""
         if not isinstance(format, str) or format not in WRITERS:
-            raise InputError(f"unknown format {quoted(format)}; choose from {', '.join(WRITERS)}")
+            raise unknown("format", format, WRITERS)
         return WRITERS[format](self._findings).decode()
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from lifewright.engines.protocol import Engine
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import unknown
 
 AUTO = "auto"
 _CLASSES = {
@@ -19,7 +19,7 @@ ENGINE_NAMES = (AUTO, *_CLASSES)
 def engine_named(name: str) -> type[Engine]:
     """The class of any engine but `auto`."""
     if name not in ENGINE_NAMES:
-        raise InputError(f"unknown engine {quoted(name)}; choose from {', '.join(ENGINE_NAMES)}")
+        raise unknown("engine", name, ENGINE_NAMES)
     module, _, class_name = _CLASSES[name].rpartition(".")
     kind: type[Engine] = getattr(import_module(f"lifewright.engines.{module}"), class_name)
     return kind

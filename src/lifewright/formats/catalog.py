@@ -16,7 +16,7 @@ from lifewright.formats.source import Source
 from lifewright.model import editing
 from lifewright.model.cells.packed import PackedRows, packed_bytes
 from lifewright.model.cells.runs import Runs
-from lifewright.model.errors import InputError, LifeWarning, TooLargeError, quoted
+from lifewright.model.errors import InputError, LifeWarning, TooLargeError, unknown
 from lifewright.model.grid import BOX, PLANE, Grid
 from lifewright.model.grid_names import spell_grid
 from lifewright.model.numbers import brief
@@ -209,4 +209,4 @@ def format_of_path(path: str, own_format: str | None = None) -> str | None:
 def check_name(format: str) -> None:
     """Refuse a format that does not exist."""
     if not isinstance(format, str) or format not in FORMATS:
-        raise InputError(f"unknown format {quoted(format)}; choose from {', '.join(FORMATS)}")
+        raise unknown("format", format, FORMATS)

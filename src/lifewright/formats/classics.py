@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lifewright.formats.apgcode import decode
 from lifewright.formats.document import Document
 from lifewright.formats.lines import Lines
+from lifewright.model.errors import suggestion
 from lifewright.formats.markup import pieces
 from lifewright.model.grid import PLANE
 from lifewright.model.rules.rule import LIFE
@@ -176,12 +177,9 @@ def find(name: str) -> Classic | None:
     return next((each for each in CLASSICS if key in (_key(each.name), _key(each.title))), None)
 
 
-def most_like(name: str) -> str | None:
-    """The name that a slip of the keyboard may have made into this one."""
-    from difflib import get_close_matches
-
-    names = [classic.name for classic in CLASSICS]
-    return next(iter(get_close_matches(name.lower(), names, n=1, cutoff=0.8)), None)
+def suggested(name: str) -> str:
+    """The end of a message about a name that is nearly a classic's, or else nothing."""
+    return suggestion(name, [classic.name for classic in CLASSICS], 0.8)
 
 
 def read(lines: Lines) -> Document:

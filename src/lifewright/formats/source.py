@@ -116,9 +116,8 @@ def named_source(name: str, options: ReadOptions) -> Iterator[Source]:
         if apgcode.looks_like(name) or classics.find(name):
             yield Source.of_text(name, name, options)
             return
-        if not os.path.exists(name) and (similar := classics.most_like(name)):
-            cause = f"no such file or classic; did you mean {similar}?"
-            raise PathError(f"{name}: cannot read: {cause}")
+        if not os.path.exists(name) and (similar := classics.suggested(name)):
+            raise PathError(f"{name}: cannot read: no such file or classic{similar}")
     with file_source(name, options) as source:
         yield source
 

@@ -31,15 +31,20 @@ def first_data_line(
     lines: Lines, cells: str, is_data: Callable[[str], bool] = lambda _text: False
 ) -> Line:
     """Pass over the titles. `cells` are the board's characters. The line has not been taken."""
+    title = ""
     while line := lines.peek():
         below = lines.peek(1)
         if is_data(line.text) or not is_title(line.text, cells):
             return line
         if below and _resembles_row(line.text, below.text, cells):
             return line
+        title = line.text
         lines.take()
     if lines.last_number:
-        raise lines.error(lines.last_number, "found only text, and no board or pattern")
+        from lifewright.formats.classics import suggested
+
+        cause = f"found only text, and no board or pattern{suggested(title.strip())}"
+        raise lines.error(lines.last_number, cause)
     raise lines.error(1, "the input is empty")
 
 

@@ -1,4 +1,6 @@
-"""The errors and warnings that input can cause."""
+"""The errors and warnings that input can cause, and the wording that they share."""
+
+from collections.abc import Collection
 
 
 class LifeError(Exception):
@@ -38,6 +40,29 @@ class WorkerError(LifeError):
 
 class LifeWarning(UserWarning):
     """The result is right, but something was ignored or could not be kept."""
+
+
+def unknown(noun: str, word: object, known: Collection[str]) -> InputError:
+    """The error for a word that is not one of a few."""
+    return InputError(
+        f"unknown {noun} {quoted(word)}{suggestion(word, known)}; choose from {', '.join(known)}"
+    )
+
+
+def suggestion(word: object, known: Collection[str], likeness: float = 0.65) -> str:
+    """` (did you mean X?)` if the word may be a known one that is mistyped or cut short.
+
+    The default `likeness` lets two letters of three change places. A word that may rightly be
+    something else, such as a file's name, calls for more.
+    """
+    from difflib import get_close_matches
+
+    if not isinstance(word, str) or len(word) > 2 * max(map(len, known), default=0):
+        return ""
+    key, spelled = word.lower().lstrip("-"), {each.lower().lstrip("-"): each for each in known}
+    matches = [each for each in sorted(spelled, key=len) if len(key) > 2 and each.startswith(key)]
+    matches += get_close_matches(key, spelled, n=1, cutoff=likeness)
+    return f" (did you mean {spelled[matches[0]]}?)" if matches else ""
 
 
 def quoted(value: object) -> str:

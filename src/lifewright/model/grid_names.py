@@ -2,7 +2,7 @@
 
 import re
 
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, quoted, suggestion
 from lifewright.model.grid import BOX, CROSS, ENDLESS, KLEIN, PLANE, SPHERE, TORUS, Grid, Seam
 from lifewright.model.numbers import digits, parse_integer
 
@@ -21,9 +21,10 @@ def parse_grid(text: str, own_size: tuple[int, int] | None = None) -> Grid:
     if topology == INFINITE and not colon:
         return PLANE
     if topology not in _LETTERS:
+        similar = suggestion(topology, {INFINITE, *_LETTERS} - {topology})
         raise InputError(
-            f"grid {quoted(text)} is not supported: the grids are box, torus, klein, cross and "
-            "sphere, each with a size (torus:20x10) or without, and infinite"
+            f"grid {quoted(text)} is not supported{similar}: the grids are box, torus, klein, "
+            "cross and sphere, each with a size (torus:20x10) or without, and infinite"
         )
     if not colon:
         if own_size is None:

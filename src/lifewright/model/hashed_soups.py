@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from lifewright.model.box import Box
 from lifewright.model.cells.packed import PackedRows, packed_bytes
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, quoted, unknown
 
 ASYMMETRIC = "C1"
 _SIDE = 16
@@ -62,7 +62,7 @@ def checked_symmetry(name: Any) -> str:
     for known in SOUP_SYMMETRIES:
         if isinstance(name, str) and name.lower() == known.lower():
             return known
-    raise InputError(f"unknown symmetry {quoted(name)}; choose from {', '.join(SOUP_SYMMETRIES)}")
+    raise unknown("symmetry", name, SOUP_SYMMETRIES)
 
 
 def checked_id(text: Any, what: str) -> str:

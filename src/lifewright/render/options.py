@@ -4,7 +4,7 @@ from numbers import Real
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 from lifewright.model.box import Box
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, quoted, suggestion, unknown
 from lifewright.model.numbers import as_count, as_integers
 
 LONGEST_SIDE = 8192
@@ -52,7 +52,7 @@ class Options(NamedTuple):
         given: dict[str, Any] = {key: value for key, value in choices.items() if value is not None}
         for key in choices:
             if key not in cls._fields:
-                raise InputError(f"no option {quoted(key)}; there are {', '.join(cls._fields)}")
+                raise unknown("option", key, cls._fields)
         for key in "stride", "fps":
             if key in given and not moves:
                 raise InputError(f"{key} applies to an animation, in gif or webp")
@@ -111,4 +111,5 @@ def _colour(value: Any, what: str) -> Colour:
     except ValueError:
         pass
     examples = "such as navy, '#0af' or 'rgb(0,170,255)'"
-    raise InputError(f"{what} must be an opaque colour {examples}, not {quoted(value)}")
+    similar = suggestion(value, ImageColor.colormap, 0.75)
+    raise InputError(f"{what} must be an opaque colour {examples}, not {quoted(value)}{similar}")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from lifewright.formats.streams import write_blocks
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, quoted, suggestion
 from lifewright.model.numbers import brief_size
 from lifewright.model.world import World
 from lifewright.system.files import path_text
@@ -58,7 +58,8 @@ def chosen_format(format: str | None, path: str | None, known: Sequence[str]) ->
             raise InputError(f"{path}: the name shows no format; {choices}")
         return extension or known[0]
     if format not in known:
-        raise InputError(f"cannot draw in the format {quoted(format)}; {choices}")
+        similar = suggestion(format, known)
+        raise InputError(f"cannot draw in the format {quoted(format)}{similar}; {choices}")
     if extension != format and extension in (*STILLS, *ANIMATIONS, *CHARTS):
         raise InputError(f"{path}: the name says {extension}, but the format is {format}")
     return format

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, quoted, suggestion
 from lifewright.model.rules import tables
 from lifewright.model.rules.rule import LIFE, Rule
 from lifewright.model.rules.tables import BIRTH_CASES, HEXAGONAL, MOORE, SURVIVAL_CASES
@@ -111,13 +111,14 @@ def _cases(half: str, neighbourhood: str, text: str) -> int:
 
 
 def _not_a_rule(text: object) -> InputError:
+    similar = suggestion(text, _NAMES, 0.75)
     for pattern, family in _OTHER_FAMILIES.items():
         if isinstance(text, str) and len(text) > 1 and re.fullmatch(pattern, text.lower()):
             return InputError(
-                f"rule {quoted(text)} is {family}; Lifewright runs only two-state rules "
-                "of the nearest cells, such as B3/S23, B2-a/S12 or MAP rules"
+                f"rule {quoted(text)} is {family}{similar}; Lifewright runs only two-state "
+                "rules of the nearest cells, such as B3/S23, B2-a/S12 or MAP rules"
             )
-    return InputError(f"expected a rule such as B3/S23 or 23/3, found {quoted(text)}")
+    return InputError(f"expected a rule such as B3/S23 or 23/3, found {quoted(text)}{similar}")
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,39 @@
+"""A name that is mistyped gets the right one, and a name that is like none gets none."""
+
+import re
+
+import pytest
+
+import lifewright as lw
+
+
+def suggested_in(message):
+    found = re.search(r"\(did you mean (.*?)\?\)", message)
+    return found and found[1]
+
+
+@pytest.mark.parametrize(
+    ("call", "meant"),
+    [
+        (lambda: lw.parse("glidr"), "glider"),
+        (lambda: lw.read("gosper"), "gosper-gun"),
+        (lambda: lw.parse("o!", "rel"), "rle"),
+        (lambda: lw.parse("o!", rule="HighLfe"), "highlife"),
+        (lambda: lw.parse("o!", rule="Day and Nite"), "dayandnight"),
+        (lambda: lw.parse("o!", grid="tours:9x9"), "torus"),
+        (lambda: lw.Universe(lw.parse("o!"), engine="HashLife"), "hashlife"),
+        (lambda: lw.census_soup("k0", symmetry="D81"), "D8_1"),
+        (lambda: lw.parse("o!").render(format="gfi"), "gif"),
+        (lambda: lw.parse("o!").render(cellsize=3), "cell_size"),
+        (lambda: lw.parse("o!").render(foreground="tomatoe"), "tomato"),
+        (lambda: lw.parse("Dear diary"), None),
+        (lambda: lw.read("notes.txt"), None),
+        (lambda: lw.parse("o!", rule="WireWorld"), None),
+        (lambda: lw.parse("o!", grid="infinite:9x9"), None),
+        (lambda: lw.Universe(lw.parse("o!"), engine=None), None),
+    ],
+)
+def test_library_suggests_the_name_that_was_meant(folder, call, meant):
+    with pytest.raises(lw.LifeError) as raised:
+        call()
+    assert suggested_in(str(raised.value)) == meant
