@@ -10,8 +10,8 @@ from typing import NamedTuple
 from lifewright.formats.apgcode import decode
 from lifewright.formats.document import Document
 from lifewright.formats.lines import Lines
-from lifewright.model.errors import suggestion
 from lifewright.formats.markup import pieces
+from lifewright.model.errors import suggestion
 from lifewright.model.grid import PLANE
 from lifewright.model.rules.rule import LIFE
 from lifewright.model.world import Notes, World
