@@ -37,3 +37,34 @@ def test_library_suggests_the_name_that_was_meant(folder, call, meant):
     with pytest.raises(lw.LifeError) as raised:
         call()
     assert suggested_in(str(raised.value)) == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("rnu glider", "run"),
+        ("ident glider", "identify"),
+        ("help", "--help"),
+        ("--verison", "--version"),
+        ("run glider --gen 5", "--generations"),
+        ("run glider --stast", "--stats"),
+        ("run glider -stats", "--stats"),
+        ("run glider --engin=dense", "--engine"),
+        ("run --max_memory 1G glider", "--max-memory"),
+        ("render glider --backgroud red", "--background"),
+        ("run glider --engine hashlif", "hashlife"),
+        ("run glider --to cell", "cells"),
+        ("run glider --from RLE", "rle"),
+        ("plot glider --to cvs", "csv"),
+        ("census --to jsno", "json"),
+        ("run glider --rule seed", "seeds"),
+        ("run glider --grid infinte", "infinite"),
+        ("run acron", "acorn"),
+        ("completion bsah", "bash"),
+        ("frobnicate", None),
+        ("run glider --bogus", None),
+    ],
+)
+def test_command_suggests_the_word_that_was_meant(cli, line, meant):
+    status, out, err = cli(*line.split())
+    assert (status, out, err.count("\n"), suggested_in(err)) == (2, "", 1, meant)

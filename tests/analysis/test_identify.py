@@ -203,12 +203,11 @@ def test_command_reads_many_files_and_streams(cli, folder):
     ("text", "line"),
     [("3o!\n\nx = 2, y = 2\n2o$\n2Q!\nbo$obo$bo!", 5), ("xp2_7\nxs4_3#\nxs4_252\n", 2)],
 )
-def test_mistake_in_a_stream_is_named_by_its_line_and_stops_nothing(cli, capsysbinary, text, line):
-    with pytest.raises(SystemExit, match="2"):
-        cli("identify", "--json", stdin=text)
-    out, err = capsysbinary.readouterr()
+def test_mistake_in_a_stream_is_named_by_its_line_and_stops_nothing(cli, text, line):
+    status, out, err = cli("identify", "--json", stdin=text)
+    assert status == 2
     assert [json.loads(each)["name"] for each in out.splitlines()] == ["blinker", "tub"]
-    assert err.startswith(f"lifewright: error: <stdin>:{line}:".encode())
+    assert err.startswith(f"lifewright: error: <stdin>:{line}:")
 
 
 @pytest.mark.parametrize(
@@ -225,9 +224,8 @@ def test_objects_far_apart_are_identified_with_no_code_for_the_gap(shift):
     assert (found.kind, found.apgcode, found.objects) == ("still-life", None, {"xs4_33": 2})
 
 
-def test_file_that_cannot_be_read_does_not_stop_the_others(cli, capsysbinary):
-    with pytest.raises(SystemExit, match="2"):
-        cli("identify", "missing.rle", "block")
-    out, err = capsysbinary.readouterr()
-    assert out.startswith(b"block: block: still life")
-    assert b"missing.rle" in err
+def test_file_that_cannot_be_read_does_not_stop_the_others(cli):
+    status, out, err = cli("identify", "missing.rle", "block")
+    assert (status, out.startswith("block: block: still life")) == (2, True)
+    assert "missing.rle" in err
+    assert err.endswith("error: 1 pattern could not be read\n")

@@ -1,7 +1,6 @@
 """`lifewright census`: run soups and count the objects that they leave, or merge such counts."""
 
 import argparse
-import os
 import sys
 from contextlib import ExitStack
 from typing import Any
@@ -22,7 +21,7 @@ EXAMPLES = f"""examples:
   lifewright census --soups 100000 --seed k
   lifewright census --soups 1e7 --symmetry D8_1 --checkpoint d8.save -o d8.json
   lifewright census --soups 1e9 --scheduler tcp://head:8786 -o big.json
-  lifewright census my-soups.rle --rule HighLife --to csv
+  lifewright census my-soups.rle --to csv
   lifewright census --merge monday.json tuesday.json -o week.json
 
 symmetries:
@@ -41,21 +40,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="S", help="a soup's id is this and its number (default: a new one)")
     add("--symmetry", metavar="S", help="one of those below (default: C1)")
     add("--first", metavar="N", help="the number of the first soup (default: 0)")
-    flags.add_rule_flag(parser)
+    flags.add_rule_flag(parser, "a file's own, else B3/S23")
     add("--max-generations", metavar="N", help=f"for one soup (default: {MAX_GENERATIONS})")
     add("--workers", "--threads", metavar="N", help="processes (default: the usable cores)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     add("--checkpoint", metavar="FILE", help="save the run there now and then, and resume from it")
     add("--merge", nargs="+", metavar="FILE", help="run nothing, and add up these JSON results")
     add("-o", "--output", metavar="FILE", help="write FILE: CSV if .csv, a table if .txt, or JSON")
-    formats = parser.add_mutually_exclusive_group().add_argument
-    formats("--to", choices=WRITERS, metavar="F", help=", ".join(WRITERS))
-    formats("--json", dest="to", action="store_const", const="json", help="the same as --to json")
+    formats = parser.add_mutually_exclusive_group()
+    flags.add_output_format_flag(formats, WRITERS)
+    formats.add_argument(
+        "--json", dest="to", action="store_const", const="json", help="the same as --to json"
+    )
 
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command."""
-    output = STANDARD_STREAM if arguments.output is None else arguments.output
+    output = flags.output_of(arguments)
     flags.check_output(output)
     census = _merged(arguments) if arguments.merge else _run(arguments, output)
     format = arguments.to or ("table" if output == STANDARD_STREAM else format_of_path(output))
@@ -86,8 +87,8 @@ def _run(arguments: argparse.Namespace, output: str) -> Census:
         raise InputError("give a file of soups or --soups, not both")
     elif same_file(soups, output):
         raise InputError(f"{output}: the result would overwrite the soups")
-    if arguments.checkpoint and os.path.realpath(arguments.checkpoint) == os.path.realpath(output):
-        raise InputError(f"{output}: the checkpoint and the result need different files")
+    if arguments.checkpoint:
+        flags.check_apart(arguments.checkpoint, output)
     with ExitStack() as stack:
         bars: list[ProgressBar] = []
 

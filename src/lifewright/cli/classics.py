@@ -7,7 +7,7 @@ from lifewright.cli.console import STANDARD_STREAM, emit
 SUMMARY = "list the built-in patterns"
 EXAMPLES = """examples:
   lifewright classics
-  lifewright run gosper-gun -g 30 --to cells     a name works wherever a file does"""
+  lifewright run gosper-gun -g 30 --to cells     a name works where a file does"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,16 +5,14 @@ import argparse
 from lifewright.cli import flags
 from lifewright.cli.console import emit, input_source
 from lifewright.formats import catalog
-from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.model.errors import InputError
-from lifewright.model.overrides import Overrides
 from lifewright.system.limits import Limits
 from lifewright.writing import blocks_of
 
 SUMMARY = "write a pattern in another format"
 EXAMPLES = """examples:
   lifewright convert gun.rle gun.mc.gz       the extension picks the format
-  lifewright convert acorn acorn.png         a classic, or an apgcode, in place of a file
+  lifewright convert acorn acorn.png         a classic in place of a file
   lifewright convert ship.cells - --to apgcode
   lifewright convert board.txt torus.rle --grid torus --rule HighLife"""
 
@@ -31,11 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command."""
-    limits, symbols = (
-        Limits.chosen(memory=arguments.max_memory),
-        Symbols(arguments.alive, arguments.dead),
-    )
-    options = ReadOptions.for_storage(limits, symbols, Overrides(arguments.rule, arguments.grid))
+    limits = Limits.chosen(memory=arguments.max_memory)
+    options = flags.read_options(arguments, limits)
     flags.check_output(arguments.output)
     if flags.format_of(arguments) is None:
         formats = ", ".join(catalog.FORMATS)

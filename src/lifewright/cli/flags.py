@@ -1,26 +1,40 @@
-"""The flags that several commands share, and the job that they describe."""
+"""The flags that several commands share, and their checked values."""
 
 import argparse
+import os
 import sys
-from contextlib import ExitStack
+from collections.abc import Collection
+from typing import Any
 
-from lifewright.cli.console import STANDARD_STREAM, input_source, is_terminal, say
+from lifewright.cli.console import STANDARD_STREAM, is_terminal
 from lifewright.engines.kinds import AUTO, ENGINE_NAMES
-from lifewright.engines.runner import check_board
 from lifewright.formats import catalog
 from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
-from lifewright.formats.source import Source
-from lifewright.model.errors import InputError
+from lifewright.model.errors import InputError, unknown
 from lifewright.model.numbers import as_count
 from lifewright.model.overrides import Overrides
-from lifewright.model.world import World
-from lifewright.pattern import Pattern
-from lifewright.system.files import check_writable, same_file
+from lifewright.system.files import check_writable
 from lifewright.system.limits import Limits
-from lifewright.universe import Universe
 
 FILE_HELP = "a file, an apgcode such as xq4_153, or a name that `lifewright classics` lists"
 _GRID_HELP = "infinite, box or torus (default: the input's own); box:WxH and torus:WxH set a size"
+
+
+def one_of(noun: str, choices: Collection[str]) -> dict[str, Any]:
+    """What `add_argument` needs for a value that is one of a few, and gets a suggestion if not."""
+
+    def checked(word: str) -> str:
+        if word not in choices:
+            raise argparse.ArgumentTypeError(unknown(noun, word, choices))
+        return word
+
+    return {"type": checked, "choices": tuple(choices)}
+
+
+def add_file_argument(parser: argparse.ArgumentParser) -> None:
+    """The input of a command that reads one pattern."""
+    about = f"{FILE_HELP} (default: standard input)"
+    parser.add_argument("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help=about)
 
 
 def add_result_flags(parser: argparse.ArgumentParser, *, generations: str, output: str) -> None:
@@ -41,29 +55,37 @@ def add_board_flags(parser: argparse.ArgumentParser) -> None:
 
 def add_input_flag(parser: argparse.ArgumentParser) -> None:
     """The flag of a command that detects the format of its input."""
-    parser.add_argument(
-        "--from", dest="format", metavar="F", help="the input format (default: detected)"
-    )
+    about, formats = "the input format (default: detected)", one_of("format", catalog.FORMATS)
+    parser.add_argument("--from", dest="format", metavar="F", help=about, **formats)
 
 
-def add_rule_flag(parser: argparse.ArgumentParser) -> None:
+def add_rule_flag(parser: argparse.ArgumentParser, default: str = "the input's own") -> None:
     """The flag of a command that runs or records a rule."""
-    examples = "B36/S23, HighLife or B2-a/S12:T100,50"
-    parser.add_argument(
-        "--rule", metavar="R", help=f"such as {examples} (default: the input's own)"
-    )
+    about = f"such as B36/S23, HighLife or B2-a/S12 (default: {default})"
+    parser.add_argument("--rule", metavar="R", help=about)
 
 
 def add_engine_flag(parser: argparse.ArgumentParser) -> None:
     """The flag of a command that can run on any engine."""
-    add = parser.add_argument
-    add("--engine", metavar="E", choices=ENGINE_NAMES, default=AUTO, help=", ".join(ENGINE_NAMES))
+    about, engines = f"{', '.join(ENGINE_NAMES)} (default: {AUTO})", one_of("engine", ENGINE_NAMES)
+    parser.add_argument("--engine", metavar="E", default=AUTO, help=about, **engines)
+
+
+def add_threads_flag(parser: argparse.ArgumentParser, default: str = "the usable cores") -> None:
+    """The flag of a command that can use several cores."""
+    parser.add_argument("--threads", metavar="N", help=f"at most this many (default: {default})")
+
+
+def add_output_format_flag(parser: "argparse._ActionsContainer", formats: Collection[str]) -> None:
+    """`--to`, with the formats that a command writes."""
+    about = f"the output format: {', '.join(formats)}"
+    parser.add_argument("--to", metavar="F", help=about, **one_of("format", formats))
 
 
 def add_format_flags(parser: argparse.ArgumentParser) -> None:
     """The flags of a command that writes one board."""
     add = parser.add_argument
-    add("--to", metavar="F", help=f"the output format: {', '.join(catalog.FORMATS)}")
+    add_output_format_flag(parser, catalog.FORMATS)
     add("--header", action="store_true", help="start a board with its 'rows cols steps' line")
 
 
@@ -73,7 +95,7 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
     add_rule_flag(parser)
     add("--expect", metavar="FILE", help="compare the result with FILE; exit with 1 if they differ")
     add_engine_flag(parser)
-    add("--threads", metavar="N", help="at most this many (default: the usable cores)")
+    add_threads_flag(parser)
     add("--verbose", action="store_true", help="say which engine runs, and why")
 
 
@@ -85,10 +107,18 @@ def generations_of(arguments: argparse.Namespace) -> int | None:
 
 def format_of(arguments: argparse.Namespace, own_format: str | None = None) -> str | None:
     """The output format that `--to` or the extension of `-o` asks for."""
-    if arguments.to is not None:
-        catalog.check_name(arguments.to)
-        return str(arguments.to)
-    return catalog.format_of_path(arguments.output or "", own_format)
+    return arguments.to or catalog.format_of_path(arguments.output or "", own_format)
+
+
+def output_of(arguments: argparse.Namespace) -> str:
+    """The value of `-o`, which is standard output if it was not given."""
+    return STANDARD_STREAM if arguments.output is None else str(arguments.output)
+
+
+def read_options(arguments: argparse.Namespace, limits: Limits) -> ReadOptions:
+    """The options for reading a pattern that is held before any engine is chosen for it."""
+    symbols = Symbols(arguments.alive, arguments.dead)
+    return ReadOptions.for_storage(limits, symbols, Overrides(arguments.rule, arguments.grid))
 
 
 def write_options(
@@ -115,47 +145,7 @@ def check_output(path: str) -> None:
         check_writable(path)
 
 
-class Job:
-    """The flags of `run` and `study`, checked before any input is read."""
-
-    def __init__(self, arguments: argparse.Namespace, source: str, output: str) -> None:
-        self.source, self.output = source, output
-        self.generations = generations_of(arguments)
-        self.overrides = Overrides(arguments.rule, arguments.grid)
-        self.symbols = Symbols(arguments.alive, arguments.dead)
-        self.limits = Limits.chosen(arguments.threads, arguments.max_memory)
-        self.engine: str = arguments.engine
-        self._is_verbose: bool = arguments.verbose
-        self.expect: str | None = arguments.expect
-        self.read_options = ReadOptions(self.limits, self._admit, self.symbols, self.overrides)
-        check_output(output)
-        if self.expect == source == STANDARD_STREAM:
-            raise InputError("the input and --expect cannot both be standard input")
-        if self.expect is not None and same_file(self.expect, output):
-            raise InputError(f"{output}: the result would overwrite the file that --expect checks")
-
-    def _admit(self, width: int, height: int) -> None:
-        grid = self.overrides.grid_for(width, height).or_box(width, height)
-        check_board(self.engine, self.overrides.rule_or(), grid, self.limits)
-
-    def universe(self, world: World) -> Universe:
-        """A world under its final rule and grid, ready to run as the flags say."""
-        (threads, memory), explain = self.limits, say if self._is_verbose else None
-        if explain and self.engine != AUTO:
-            explain(f"{self.engine}, as --engine says")
-        return Universe(
-            Pattern(world), engine=self.engine, threads=threads, max_memory=memory, explain=explain
-        )
-
-    def open_expected(self, stack: ExitStack) -> Source | None:
-        """The file of `--expect`, if any. Open it first, so that a wrong name costs no run."""
-        if self.expect is None:
-            return None
-        return stack.enter_context(input_source(self.expect, self.read_options))
-
-    def judge(self, difference: str | None) -> bool:
-        """Say how `--expect` came out, and return whether the file agrees with the result."""
-        say(
-            f"{self.expect} matches the result" if difference is None else f"mismatch: {difference}"
-        )
-        return difference is None
+def check_apart(checkpoint: str, output: str) -> None:
+    """Refuse one file for both. Neither need exist yet."""
+    if os.path.realpath(checkpoint) == os.path.realpath(output):
+        raise InputError(f"{checkpoint}: the checkpoint and the result need different files")

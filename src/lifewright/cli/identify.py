@@ -8,13 +8,11 @@ from itertools import chain, islice
 from lifewright.analysis import MAX_GENERATIONS
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, emit, input_source, say
-from lifewright.formats import catalog
 from lifewright.formats.collection import read_all
-from lifewright.formats.options import ReadOptions, Symbols
+from lifewright.formats.options import ReadOptions
 from lifewright.identification import identification_of
 from lifewright.model.errors import InputError, LifeError, PathError
-from lifewright.model.numbers import as_count
-from lifewright.model.overrides import Overrides
+from lifewright.model.numbers import as_count, counted
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 
@@ -22,10 +20,8 @@ SUMMARY = "say what a pattern is or becomes"
 EXAMPLES = """examples:
   lifewright identify acorn
   lifewright identify *.rle --json             one line for each pattern
-  cat finds.rle | lifewright identify          RLEs or apgcodes, one after another
+  cat finds.rle | lifewright identify          RLEs or apgcodes in a row
   lifewright identify glider --grid torus:20x20"""
-
-_BAD_INPUT = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,33 +35,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_rule_flag(parser)
     flags.add_board_flags(parser)
     flags.add_input_flag(parser)
+    flags.add_threads_flag(parser)
 
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command. A pattern that cannot be read does not keep the others from it."""
     generations = as_count(arguments.max_generations, "--max-generations", least=1)
-    limits, overrides = (
-        Limits.chosen(None, arguments.max_memory),
-        Overrides(arguments.rule, arguments.grid),
-    )
-    options = ReadOptions.for_storage(limits, Symbols(arguments.alive, arguments.dead), overrides)
-    if arguments.format is not None:
-        catalog.check_name(arguments.format)
-    has_failed, is_one_file = False, len(arguments.files) == 1
+    limits = Limits.chosen(arguments.threads, arguments.max_memory)
+    options = flags.read_options(arguments, limits)
+    failures, is_one_file = 0, len(arguments.files) == 1
     for path in arguments.files:
         for place, is_alone, world in _patterns(path, options, arguments.format):
             if isinstance(world, LifeError):
                 if is_one_file and is_alone:
                     raise world
                 say(f"error: {world}")
-                has_failed = True
+                failures += 1
                 continue
             found = identification_of(world, generations, limits)
             text = str(found) if is_one_file and is_alone else f"{place}: {found}"
             text = json.dumps({"source": place} | found.to_dict()) if arguments.json else text
             emit(STANDARD_STREAM, [f"{text}\n".encode(errors="backslashreplace")])
-    if has_failed:
-        raise SystemExit(_BAD_INPUT)
+    if failures:
+        raise InputError(f"{counted(failures, 'pattern')} could not be read")
     return True
 
 

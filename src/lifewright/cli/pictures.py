@@ -9,9 +9,7 @@ from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, emit, input_source, is_terminal
 from lifewright.cli.progress import ProgressBar
 from lifewright.formats import catalog
-from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.model.errors import InputError
-from lifewright.model.overrides import Overrides
 from lifewright.model.world import World
 from lifewright.render.course import Driver
 from lifewright.render.picture import Picture, chosen_format
@@ -21,20 +19,20 @@ from lifewright.system.limits import Limits
 
 def add_shared_flags(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
     """The input, how it is run, and the output's format."""
-    add = parser.add_argument
-    about_file = f"{flags.FILE_HELP} (default: standard input)"
-    add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help=about_file)
-    add("--to", metavar="F", help=f"the output format: {', '.join(formats)}")
+    flags.add_file_argument(parser)
+    flags.add_output_format_flag(parser, formats)
     flags.add_input_flag(parser)
     flags.add_rule_flag(parser)
     flags.add_board_flags(parser)
     flags.add_engine_flag(parser)
-    add("--threads", metavar="N", help="at most this many (default: the usable cores)")
+    flags.add_threads_flag(parser)
 
 
-def output_of(arguments: argparse.Namespace, formats: Sequence[str], usual: str) -> tuple[str, str]:
+def destination(
+    arguments: argparse.Namespace, formats: Sequence[str], usual: str
+) -> tuple[str, str]:
     """The checked path and format. Standard output has the `usual` format unless `--to` says."""
-    output = STANDARD_STREAM if arguments.output is None else arguments.output
+    output = flags.output_of(arguments)
     if output == STANDARD_STREAM:
         format = chosen_format(arguments.to or usual, None, formats)
         if format not in ("svg", "csv") and is_terminal(sys.stdout):
@@ -51,9 +49,7 @@ def produce(
 ) -> None:
     """Read the input, and write what `make` makes of it and of the steps that it asks for."""
     limits = Limits.chosen(arguments.threads, arguments.max_memory)
-    symbols = Symbols(arguments.alive, arguments.dead)
-    options = ReadOptions.for_storage(limits, symbols, Overrides(arguments.rule, arguments.grid))
-    with input_source(arguments.file, options) as source:
+    with input_source(arguments.file, flags.read_options(arguments, limits)) as source:
         document = catalog.read_one(source, arguments.format)[1]
 
     with ExitStack() as bars:

@@ -5,6 +5,7 @@ import os
 
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, input_source
+from lifewright.cli.job import Job
 from lifewright.engines.runner import check_job
 from lifewright.formats import catalog
 from lifewright.model.numbers import as_count
@@ -23,8 +24,7 @@ Space pauses, n steps, + and - change the speed, the arrows pan, ] and [ zoom,
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's flags."""
     add = parser.add_argument
-    about_file = f"{flags.FILE_HELP} (default: standard input)"
-    add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help=about_file)
+    flags.add_file_argument(parser)
     add("-g", "--generations", metavar="N", help="pause after so many; 0 starts paused")
     add("--speed", metavar="N", default="16", help="generations a second (default: 16)")
     add("--braille", action="store_true", help="2x4 cells to a character, in place of 1x2")
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_input_flag(parser)
     flags.add_rule_flag(parser)
     flags.add_engine_flag(parser)
-    add("--threads", metavar="N", help="at most this many (default: the usable cores)")
+    flags.add_threads_flag(parser)
     parser.set_defaults(expect=None, verbose=False)
 
 
@@ -41,7 +41,7 @@ def execute(arguments: argparse.Namespace) -> bool:
     from lifewright.terminal.player import Player
     from lifewright.terminal.screen import check_terminal, whole_screen
 
-    job = flags.Job(arguments, arguments.file, STANDARD_STREAM)
+    job = Job(arguments, arguments.file, STANDARD_STREAM)
     speed = as_count(arguments.speed, "--speed", least=1)
     check_terminal()
     with input_source(job.source, job.read_options) as source:

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command."""
-    output, format = pictures.output_of(arguments, CHARTS, "csv")
+    output, format = pictures.destination(arguments, CHARTS, "csv")
     options = PlotOptions.checked(
         format, flags.generations_of(arguments), arguments.stride, arguments.log, arguments.log_time
     )

@@ -50,7 +50,7 @@ def execute(arguments: argparse.Namespace) -> bool:
     """Run the command."""
     from lifewright.render.drawing import draw
 
-    output, format = pictures.output_of(arguments, _FORMATS, "png")
+    output, format = pictures.destination(arguments, _FORMATS, "png")
     choices = Choices(
         start=arguments.start,
         stride=arguments.stride,

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal
-from lifewright.cli.flags import Job
+from lifewright.cli.job import Job
 from lifewright.cli.progress import ProgressBar
 from lifewright.formats import report
 from lifewright.formats.compare import ReportCheck

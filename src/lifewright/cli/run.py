@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, input_source
+from lifewright.cli.job import Job
 from lifewright.cli.progress import ProgressBar
 from lifewright.cli.results import Results, stops
 from lifewright.formats import catalog
@@ -27,9 +28,9 @@ EXAMPLES = """examples:
   lifewright run board.txt                     the steps that the file asks for
   lifewright run board.txt -g 10^18 --stats    figures in place of cells
   lifewright run board.txt --expect mine.txt   check your own program's output
-  lifewright run gun.rle -g 10^100 -o later.mc
+  lifewright run gosper-gun -g 10^100 -o later.mc
   lifewright run acorn -g 5000 --every 100 --stats
-  lifewright run ark.rle -g 2^30 --checkpoint ark.save -o end.mc
+  lifewright run acorn -g 2^30 --checkpoint acorn.save -o end.mc
   lifewright run glider -g 40 --grid torus:20x20 --to board
   lifewright run huge.zarr -g 1000 --scheduler tcp://head:8786 -o later.zarr"""
 
@@ -37,8 +38,7 @@ EXAMPLES = """examples:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's flags."""
     add = parser.add_argument
-    about_file = f"{flags.FILE_HELP} (default: standard input)"
-    add("file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help=about_file)
+    flags.add_file_argument(parser)
     flags.add_result_flags(
         parser,
         generations="such as 1000, 1e12 or 2^100 (default: a board's own steps, else 1)",
@@ -61,8 +61,8 @@ def execute(arguments: argparse.Namespace) -> bool:
 
         if applies(arguments):
             return run_store(arguments)
-    output = STANDARD_STREAM if arguments.output is None else arguments.output
-    job, chosen_format = flags.Job(arguments, arguments.file, output), flags.format_of(arguments)
+    output = flags.output_of(arguments)
+    job, chosen_format = Job(arguments, arguments.file, output), flags.format_of(arguments)
     every = None if arguments.every is None else as_count(arguments.every, "--every", least=1)
     _check_checkpoint(arguments.checkpoint, job)
     with input_source(job.source, job.read_options) as source:
@@ -110,7 +110,7 @@ def execute(arguments: argparse.Namespace) -> bool:
 
 
 def _results(
-    arguments: argparse.Namespace, job: flags.Job, own_format: str, read: World, last: int | None
+    arguments: argparse.Namespace, job: Job, own_format: str, read: World, last: int | None
 ) -> Results:
     """What the flags ask for, checked before the run."""
     format = flags.format_of(arguments, own_format) or own_format
@@ -135,14 +135,13 @@ def _advance(
     universe.advance(stop - universe.generation, progress=tick)
 
 
-def _check_checkpoint(path: str | None, job: flags.Job) -> None:
+def _check_checkpoint(path: str | None, job: Job) -> None:
     if path is None:
         return
     if path == STANDARD_STREAM or is_stream(path):
         raise InputError("--checkpoint needs a file that can be read back")
     check_writable(path)
-    if os.path.realpath(path) == os.path.realpath(job.output):
-        raise InputError(f"{path}: the checkpoint and the result need different files")
+    flags.check_apart(path, job.output)
 
 
 def _refuse_for_report(arguments: argparse.Namespace, *names: str) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from lifewright.cli import flags
-from lifewright.cli.console import STANDARD_STREAM, emit
+from lifewright.cli.console import emit
 from lifewright.formats import catalog
 from lifewright.model.errors import InputError
 from lifewright.model.grid_names import parse_size
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="S", help="any number or text; it gives the same board on every machine")
     add("--id", metavar="ID", help="in place of a size: the soup with this id in a census")
     add("--symmetry", metavar="S", help="that census's symmetry (default: C1)")
-    flags.add_rule_flag(parser)
+    flags.add_rule_flag(parser, "B3/S23")
     flags.add_result_flags(
         parser,
         generations="the generations that a board's header or a study asks for; none is run",
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> bool:
     """Run the command."""
-    output = STANDARD_STREAM if arguments.output is None else arguments.output
+    output = flags.output_of(arguments)
     overrides = Overrides(arguments.rule, arguments.grid)
     world = _soup_by_id(arguments, overrides)
     size = parse_size(arguments.size) if world is None else world.frame[2:]

@@ -6,6 +6,7 @@ import sys
 
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, input_source, is_terminal, say
+from lifewright.cli.job import Job
 from lifewright.formats import catalog
 from lifewright.model.errors import PathError
 from lifewright.system.files import is_stream, same_file
@@ -42,7 +43,7 @@ def execute(arguments: argparse.Namespace) -> bool:
     output = _report_path(source) if arguments.output is None else arguments.output
     # The student's own report usually has the very name that ours would get.
     only_check = arguments.output is None and same_file(arguments.expect or "", output)
-    job = flags.Job(arguments, source, STANDARD_STREAM if only_check else output)
+    job = Job(arguments, source, STANDARD_STREAM if only_check else output)
     with input_source(source, job.read_options, or_name=False) as opened:
         _, studies = catalog.read(opened, "study")
     assert isinstance(studies, list)

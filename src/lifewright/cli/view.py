@@ -5,10 +5,8 @@ import os
 
 from lifewright.cli import flags
 from lifewright.cli.console import STANDARD_STREAM, emit, input_source, say
-from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.model.errors import InputError
 from lifewright.model.numbers import as_count
-from lifewright.model.overrides import Overrides
 from lifewright.system.limits import Limits
 
 SUMMARY = "watch and edit a pattern in the browser"
@@ -32,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_rule_flag(parser)
     flags.add_board_flags(parser)
     flags.add_engine_flag(parser)
-    add("--threads", metavar="N", help="at most this many (default: all cores but one)")
+    flags.add_threads_flag(parser, "all cores but one")
 
 
 def execute(arguments: argparse.Namespace) -> bool:
@@ -48,12 +46,10 @@ def execute(arguments: argparse.Namespace) -> bool:
     limits = Limits.chosen(arguments.threads, arguments.max_memory)
     if arguments.threads is None:  # The browser needs a core too.
         limits = limits._replace(threads=max(limits.threads - 1, 1))
-    overrides = Overrides(arguments.rule, arguments.grid)
+    options = flags.read_options(arguments, limits)
     if arguments.file is None:
-        book = Book.blank(overrides)
+        book = Book.blank(options.overrides)
     else:
-        symbols = Symbols(arguments.alive, arguments.dead)
-        options = ReadOptions.for_storage(limits, symbols, overrides)
         with input_source(arguments.file, options) as source:
             book = Book.read(source, os.path.basename(source.name), arguments.format)
 

@@ -11,6 +11,7 @@ INFINITE = "infinite"
 _LETTERS = {BOX: "P", TORUS: "T", KLEIN: "K", CROSS: "C", SPHERE: "S"}
 _TOPOLOGIES = {letter: topology for topology, letter in _LETTERS.items()}
 _ENDLESS_SIDE = "inf"
+GRID_NAMES = (INFINITE, *_LETTERS)
 
 _Side = tuple[int, Seam]
 
@@ -21,7 +22,7 @@ def parse_grid(text: str, own_size: tuple[int, int] | None = None) -> Grid:
     if topology == INFINITE and not colon:
         return PLANE
     if topology not in _LETTERS:
-        similar = suggestion(topology, {INFINITE, *_LETTERS} - {topology})
+        similar = suggestion(topology, set(GRID_NAMES) - {topology})
         raise InputError(
             f"grid {quoted(text)} is not supported{similar}: the grids are box, torus, klein, "
             "cross and sphere, each with a size (torus:20x10) or without, and infinite"

@@ -40,6 +40,7 @@ _NAMES = {
     "serviettes": "B234/S",
     "tlife": "B3/S2-i34q",
 }
+RULE_NAMES = tuple(_NAMES)
 _OTHER_FAMILIES = {
     r"[^/]*/[^/]*/[cg]?[0-9]+[hv]?|g[0-9]+b.*s.*|b[0-9].*s[0-9]*g[0-9]+": "a Generations rule",
     r"r[0-9]+,.*|r[0-9]+b[0-9].*|[0-9]+(?:,[0-9]+){4}": "a Larger than Life rule",

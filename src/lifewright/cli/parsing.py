@@ -1,0 +1,129 @@
+"""The commands by name, and from the words of a command line to one of them and its arguments.
+
+A command is a module of this package with `SUMMARY`, `EXAMPLES`, `add_arguments` and `execute`.
+Only the one that is named is imported, since a small job's time is mostly start-up.
+"""
+
+import argparse
+import os
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import Any, NoReturn
+
+from lifewright import __version__
+from lifewright.model.errors import InputError, quoted, suggestion, unknown
+
+COMMANDS = (
+    "run",
+    "study",
+    "convert",
+    "soup",
+    "identify",
+    "census",
+    "view",
+    "play",
+    "render",
+    "plot",
+    "classics",
+    "compile",
+    "completion",
+)
+_EXAMPLES = """examples:
+  lifewright run glider -g 100        a classic, an apgcode or any pattern file
+  lifewright view gosper-gun          watch it in the browser
+  lifewright identify acorn           what it becomes
+  lifewright run --help               each command has examples of its own"""
+_HELP_WIDTH = 79
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser that raises its errors, and takes no abbreviation, which a new flag could break."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, formatter_class=_Formatter, allow_abbrev=False)
+
+    @property
+    def arguments(self) -> list[argparse.Action]:
+        """Its flags and positional arguments."""
+        return self._actions
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+    def check_flags(self, words: Sequence[str]) -> None:
+        """Refuse the first flag among some words that were left over."""
+        known = [flag for action in self.arguments for flag in action.option_strings]
+        for word in words:
+            if _is_flag(word):
+                flag = word.partition("=")[0]
+                raise InputError(
+                    f"unknown flag {quoted(flag)}{suggestion(flag, known)}; "
+                    f"`{self.prog} --help` lists them"
+                )
+
+
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # To ask for the terminal's width, argparse imports shutil, which is 4% of a small job.
+        super().__init__(prog, width=_HELP_WIDTH)
+
+
+def parse(words: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
+    """The command and its arguments. `--help` and `--version` print, and exit."""
+    if not words or words[0] not in COMMANDS:
+        _help_or_refuse(words)
+    command = _module_of(words[0])
+    parser = Parser(prog=f"lifewright {words[0]}", **_texts_of(command))
+    command.add_arguments(parser)
+    arguments, left_over = parser.parse_known_args(words[1:])
+    if left_over:
+        parser.check_flags(left_over)
+        arguments = parser.parse_intermixed_args(words[1:])  # Files on both sides of a flag.
+    if [] in vars(arguments).values():  # What argparse makes of `-o=--` before Python 3.13.
+        raise InputError("`--` cannot be the value of a flag")
+    return command, arguments
+
+
+def all_parsers() -> tuple[Parser, dict[str, Parser]]:
+    """The parser of the whole command line, and within it that of each command."""
+    about = "Conway's Game of Life: exact and fast."
+    whole = Parser(prog="lifewright", description=about, epilog=_EXAMPLES)
+    whole.add_argument("--version", action="version", version=f"lifewright {__version__}")
+    commands = whole.add_subparsers(title="commands", metavar="COMMAND")
+    for name in COMMANDS:
+        command = _module_of(name)
+        command.add_arguments(commands.add_parser(name, help=command.SUMMARY, **_texts_of(command)))
+    return whole, commands.choices
+
+
+def _is_flag(word: str) -> bool:
+    return word.startswith("-") and bool(word.strip("-"))
+
+
+def _module_of(name: str) -> ModuleType:
+    return import_module(f"lifewright.cli.{name}")
+
+
+def _texts_of(command: ModuleType) -> dict[str, Any]:
+    summary = command.SUMMARY
+    return {"description": f"{summary[0].upper()}{summary[1:]}.", "epilog": command.EXAMPLES}
+
+
+def _help_or_refuse(words: Sequence[str]) -> NoReturn:
+    from lifewright.formats import classics
+
+    if not words:
+        raise InputError(f"name a command: {', '.join(COMMANDS)} (see `lifewright --help`)")
+    first = words[0]
+    if _is_flag(first):
+        whole, _ = all_parsers()
+        whole.parse_known_args([first])
+        if any(word in COMMANDS for word in words):
+            raise InputError(f"the command comes first, before {quoted(first)}")
+        whole.check_flags([first])
+    if os.path.isfile(first) or classics.find(first):
+        raise InputError(f"{quoted(first)} is no command; put one before it, such as run or view")
+    if meant := suggestion(first, ["--help", "--version"], 0.8):
+        raise InputError(f"unknown command {quoted(first)}{meant}")
+    raise unknown("command", first, COMMANDS)
