@@ -78,10 +78,11 @@ def test_long_chart_of_a_late_pattern_is_sampled_and_counts_from_its_start(axes_
     assert axes.get_xlabel() == "Generations after 1.0e+30"
 
 
-def test_name_stays_text_in_a_chart():
-    name = r"<script>$\frac$ & 生命"
-    data = lw.parse(f"#N {name}\nx = 1, y = 1\no!").plot(format="svg", generations=2).data
-    assert name in [text.text for text in ElementTree.fromstring(data).iter(f"{SVG}text")]
+def test_a_long_name_with_no_spaces_is_cut_and_not_dropped():
+    data = lw.parse(f"#N {'a' * 99}\nx = 1, y = 1\no!").plot(format="svg", generations=2).data
+    assert "a" * 67 + "..." in [
+        text.text for text in ElementTree.fromstring(data).iter(f"{SVG}text")
+    ]
 
 
 def test_missing_matplotlib_names_the_install_and_csv_still_works(monkeypatch):

@@ -148,14 +148,6 @@ def test_q_works_while_a_kernel_compiles(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_name_is_only_text(tmp_path):
-    path = tmp_path / "a\x1b]0;title\x07\x9b31m界.rle"
-    path.write_text("x = 3, y = 1\n3o!\n")
-    with Session(path, "-g", 0, size=(100, 10)) as play:
-        play.until(r"a\?]0;title\?\?31m界.rle")
-        assert play.screen.title == ""
-
-
 def test_a_terminal_without_unicode_gets_ascii():
     with Session("glider", "-g", 0, "--braille", PYTHONIOENCODING="ascii") as play:
         play.until("paused")

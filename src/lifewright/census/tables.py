@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 
 from lifewright.census.findings import Findings, Row
 from lifewright.census.sources import Span
 from lifewright.model.numbers import counted
 from lifewright.model.rules.notation import spell_rule
+from lifewright.model.text import inert
 
 # A longer code or name runs on, and does not push the other rows' columns out.
 _WIDEST_COLUMN = 26
@@ -27,7 +29,7 @@ def as_table(findings: Findings) -> bytes:
     lines = [_summary(findings)]
     for title, section in sections.items():
         lines += ["", title, *(f"  {line}" for line in section)] if section else []
-    return "".join(f"{_printable(line)}\n" for line in lines).encode()
+    return "".join(f"{inert(line)}\n" for line in lines).encode()
 
 
 def _summary(findings: Findings) -> str:
@@ -73,10 +75,6 @@ def _aligned(heading: Sequence[str], rows: Sequence[Sequence[str]], numbers: int
     ]
 
 
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text)
-
-
 def as_csv(findings: Findings) -> bytes:
     """A row for each kind of object, each of the longest-lived soups and each unsettled one."""
     text = io.StringIO()
@@ -96,5 +94,5 @@ def _csv_rows(findings: Findings) -> Iterator[tuple[object, ...]]:
 
 
 def _as_text(ids: str) -> str:
-    """A spreadsheet would take some ids for formulas."""
-    return "'" * ids.startswith(("=", "+", "-", "@")) + _printable(ids)
+    """A spreadsheet would take some ids for formulas. In some countries it ends a cell at `;`."""
+    return re.sub(r'(^|;)(?=[\s"]*[-=+@])', r"\1'", inert(ids))

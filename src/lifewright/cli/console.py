@@ -8,8 +8,9 @@ from typing import IO, Any
 
 from lifewright.formats.options import ReadOptions
 from lifewright.formats.source import Source, file_source, named_source
-from lifewright.formats.streams import write_blocks
+from lifewright.formats.streams import fit_for, write_blocks
 from lifewright.model.errors import PathError, WriteError
+from lifewright.model.text import inert
 from lifewright.system.files import reason
 
 STANDARD_STREAM = "-"
@@ -24,7 +25,7 @@ def say(message: str) -> None:
     """Tell the user something, apart from the result."""
     if sys.stderr is not None:
         with suppress(OSError):
-            print(f"lifewright: {message}", file=sys.stderr, flush=True)
+            print(f"lifewright: {inert(message)}", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -50,7 +51,7 @@ def emit(path: str, blocks: Iterable[bytes]) -> None:
     if sys.stdout is None:
         raise WriteError("standard output is closed; name a file with -o")
     try:
-        sys.stdout.buffer.writelines(blocks)
+        sys.stdout.buffer.writelines(fit_for(sys.stdout.buffer, blocks))
         sys.stdout.buffer.flush()
     except OSError as error:
         # What is still in the buffer would fail again, noisily, when Python exits.

@@ -2,12 +2,14 @@
 
 import codecs
 import io
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any, BinaryIO
 
 from lifewright.model.errors import InputError, PathError
+from lifewright.model.text import inert
 from lifewright.system.files import reason, whole_file
 
 # Small enough to stay in the L2 cache while it is decoded, checked and packed. From 128 KiB
@@ -124,11 +126,23 @@ def _gunzipped(blocks: Iterator[bytes]) -> Iterator[bytes]:
         raise EOFError("the compressed data is cut short")
 
 
+def fit_for(file: IO[bytes], blocks: Iterable[bytes]) -> Iterable[bytes]:
+    """Blocks as they are, unless the file is a terminal, on which a comment must not act."""
+    if not file.isatty():
+        return blocks
+    # On a terminal in an old code page, some bytes of UTF-8 are controls.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return (
+        "\n".join(map(inert, text.split("\n"))).encode(encoding, "replace")
+        for text in codecs.iterdecode(blocks, "utf-8", "replace")
+    )
+
+
 def write_blocks(path: str, blocks: Iterable[bytes]) -> None:
     """Write a file whole or not at all, compressed if its name ends in `.gz`."""
     with whole_file(path) as file:
         if not path.lower().endswith(".gz"):
-            file.writelines(blocks)
+            file.writelines(fit_for(file, blocks))
             return
         import gzip
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from lifewright.model.text import inert
+
 
 class LifeError(Exception):
     """Base of every error that Lifewright raises on purpose.
@@ -12,6 +14,9 @@ class LifeError(Exception):
     ...     print(error)
     <text>:2:2: expected '.' or 'X', found 'Q'
     """
+
+    def __str__(self) -> str:
+        return inert(super().__str__())  # It may name a file.
 
 
 class InputError(LifeError, ValueError):
@@ -40,6 +45,9 @@ class WorkerError(LifeError):
 
 class LifeWarning(UserWarning):
     """The result is right, but something was ignored or could not be kept."""
+
+    def __str__(self) -> str:
+        return inert(super().__str__())
 
 
 def unknown(noun: str, word: object, known: Collection[str]) -> InputError:

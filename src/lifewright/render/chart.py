@@ -4,14 +4,13 @@ import io
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from lifewright.model.errors import InputError, LifeError
 from lifewright.model.numbers import brief
 from lifewright.model.rules.notation import spell_rule
+from lifewright.model.text import inert
 from lifewright.model.world import World
-from lifewright.render.picture import legible
 
 if TYPE_CHECKING:
     from matplotlib.axis import Axis
@@ -58,7 +57,9 @@ def encoded(
     check_drawable(max(counts), "a population")
     is_relative = world.generation > (0 if log_time else _LATEST_START)
     times = [float(age if is_relative else world.generation + age) for age in ages]
-    title = shorten(legible(world.notes.name or "Population"), _TITLE_LETTERS, placeholder="...")
+    title = inert(world.notes.name or "Population")
+    if len(title) > _TITLE_LETTERS:
+        title = title[: _TITLE_LETTERS - 3] + "..."
     file = io.BytesIO()
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from lifewright.formats.streams import write_blocks
 from lifewright.model.errors import InputError, quoted, suggestion
 from lifewright.model.numbers import brief_size
+from lifewright.model.text import inert
 from lifewright.model.world import World
 from lifewright.system.files import path_text
 
@@ -65,11 +66,6 @@ def chosen_format(format: str | None, path: str | None, known: Sequence[str]) ->
     return format
 
 
-def legible(text: str) -> str:
-    """Text from a file, less the control characters and half characters that XML cannot hold."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def title_of(world: World) -> str:
     """What a picture is called, in a chart's heading or for a reader who cannot see it."""
-    return legible(world.notes.name or "Life pattern")
+    return inert(world.notes.name or "Life pattern")

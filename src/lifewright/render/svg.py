@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lifewright.model.errors import InputError
+from lifewright.model.text import inert
 from lifewright.model.world import Notes
 from lifewright.render import palette
 from lifewright.render.options import Colour
-from lifewright.render.picture import legible
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -44,8 +44,8 @@ def encoded(
 
 def _texts(notes: Notes) -> Iterator[str]:
     if notes.name:
-        yield f"<title>{escape(legible(notes.name))}</title>"
-    if about := "\n".join(map(legible, filter(None, [notes.author, *notes.comments]))):
+        yield f"<title>{escape(inert(notes.name))}</title>"
+    if about := "\n".join(map(inert, filter(None, [notes.author, *notes.comments]))):
         yield f"<desc>{escape(about)}</desc>"
 
 

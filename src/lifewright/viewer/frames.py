@@ -15,6 +15,7 @@ from lifewright.model.errors import InputError
 from lifewright.model.grid_names import spell_grid
 from lifewright.model.numbers import as_float, digits
 from lifewright.model.rules.notation import spell_rule
+from lifewright.model.text import inert
 from lifewright.viewer.messages import Message, spelled
 from lifewright.viewer.session import Moment, Session
 from lifewright.viewer.stills import Sight
@@ -83,9 +84,9 @@ def _pattern(moment: Moment) -> dict[str, Any]:
     world, book, steps = moment.world, moment.book, moment.book.steps(moment.page)
     return {
         "opening": moment.opening,
-        "file": book.name,
-        "name": world.notes.name,
-        "author": world.notes.author,
+        "file": inert(book.name),
+        "name": inert(world.notes.name or ""),
+        "author": inert(world.notes.author or ""),
         "rule": spell_rule(world.rule),
         "grid": spell_grid(world.grid),
         "gridWords": world.grid.in_words(),

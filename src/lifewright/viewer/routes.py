@@ -18,6 +18,7 @@ from lifewright.formats import catalog
 from lifewright.formats.classics import CLASSICS
 from lifewright.model.errors import LifeError
 from lifewright.model.numbers import brief_size
+from lifewright.model.text import inert
 from lifewright.pattern import Pattern
 from lifewright.viewer import commands, edits, files, frames
 from lifewright.viewer.guard import Guard
@@ -49,7 +50,7 @@ def application(session: Session, token: str) -> ASGIApp:
         "ghost": asked(frames.ghost),
         "command": asked(commands.perform),
         "catalog": asked(_catalog),
-        "notes": asked(lambda session, _: {"comments": session.base.world.notes.comments}),
+        "notes": asked(_notes),
         "identify": asked(_identify),
         "save": asked(_save),
         "open": _endpoint(upload, MOST_UPLOADED_BYTES),
@@ -73,6 +74,10 @@ def _catalog(session: Session, request: Message) -> Answer:
         "speeds": [SLOWEST, FASTEST],
         "mostBytes": MOST_UPLOADED_BYTES,
     }
+
+
+def _notes(session: Session, request: Message) -> Answer:
+    return {"comments": list(map(inert, session.base.world.notes.comments))}
 
 
 def _identify(session: Session, request: Message) -> Answer:
@@ -117,7 +122,6 @@ def _endpoint(handler: Callable[[bytes, QueryParams], Answer], most_bytes: int) 
 
 
 def _json(content: dict[str, Any], status: int) -> Response:
-    # As ASCII, since a file's name may hold what UTF-8 cannot.
     return Response(json.dumps(content), status, media_type="application/json")
 
 
