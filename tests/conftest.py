@@ -14,6 +14,7 @@ from lifewright.cli.main import main
 from lifewright.engines.kinds import engine_named
 from lifewright.native import loader
 from lifewright.system.limits import usable_cores
+from tests import guard_pages
 
 ROOT = Path(__file__).parents[1]
 
@@ -25,6 +26,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--guard-pages", choices=guard_pages.SIDES, help="at this end of buffers")
+
+
+def pytest_configure(config):
+    if side := config.getoption("--guard-pages"):
+        guard_pages.install(side)
 
 
 @pytest.fixture(autouse=True, scope="session")

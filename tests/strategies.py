@@ -19,7 +19,8 @@ def random_rule(seed):
     return spell(*([n for n in range(9) if draw.random() < 0.4] for _ in range(2)))
 
 
-_HENSEL = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
+_UP_TO_THREE = ["", "ce", "aceikn", "aceijknqry"]
+HENSEL_LETTERS = [*_UP_TO_THREE, "aceijknqrtwyz", *reversed(_UP_TO_THREE)]
 
 
 def _totalistic(draw, suffix, most):
@@ -29,7 +30,7 @@ def _totalistic(draw, suffix, most):
 
 def _hensel(draw):
     def term(count):
-        letters = "".join(letter for letter in _HENSEL[count] if draw.random() < 0.4)
+        letters = "".join(letter for letter in HENSEL_LETTERS[count] if draw.random() < 0.4)
         return f"{count}{draw.choice(['', '-']) if letters else ''}{letters}"
 
     halves = ("".join(term(n) for n in range(9) if draw.random() < 0.5) for _ in range(2))
@@ -56,14 +57,18 @@ def has_b0(rule):
     return base64.b64decode(rule[3:7])[0] >= 128 if rule.startswith("MAP") else rule[1] == "0"
 
 
-def rules_of(family, count, b0=None):
-    """The same random rules every time: with B0, without it, or as they come."""
-    draw, rules = random.Random(family), []
-    while len(rules) < count:
+def draw_rule(family, draw, b0=None):
+    """A rule with B0, without it, or as it comes."""
+    while True:
         rule = _FAMILIES[family](draw)
         if b0 in (None, has_b0(rule)):
-            rules.append(rule)
-    return rules
+            return rule
+
+
+def rules_of(family, count, b0=None):
+    """The same random rules every time."""
+    draw = random.Random(family)
+    return [draw_rule(family, draw, b0) for _ in range(count)]
 
 
 COMPILED_BY_FAMILY = {

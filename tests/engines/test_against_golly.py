@@ -7,14 +7,9 @@ import pytest
 
 import lifewright as lw
 from tests import golly
-from tests.strategies import ENDLESS_SUFFIXES, FAMILIES, FINITE_SUFFIXES, rules_of
+from tests.strategies import ENDLESS_SUFFIXES, FAMILIES, FINITE_SUFFIXES, HENSEL_LETTERS, rules_of
 
-HENSEL_TERMS = [
-    f"{count}{letter}"
-    for count, letters in enumerate(["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"])
-    for count in {count, 8 - count}
-    for letter in letters
-]
+HENSEL_TERMS = [f"{n}{letter}" for n, letters in enumerate(HENSEL_LETTERS) for letter in letters]
 
 
 def soup_file(folder, rule, generation=0, side=9):
