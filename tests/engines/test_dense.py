@@ -42,6 +42,29 @@ def test_any_plan_gives_the_same_cells(data, width, height, rule, wrap, threads,
         check(random_board(height, width, seed), generations, rule, wrap, threads)
 
 
+@settings(max_examples=200)
+@given(widths, st.integers(1, 150), st.integers(1, 9), compiled_rule, st.booleans(), seeds)
+def test_a_folded_grid_gives_the_same_cells(width, height, generations, rule, wrap, seed):
+    with mock.patch.object(engine, "is_worth_folding", return_value=True) as asked:
+        check(random_board(height, width, seed), generations, rule, wrap)
+    assert asked.called
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+@pytest.mark.parametrize(("width", "height"), [(513, 513), (70, 3001)])
+def test_a_narrow_board_is_folded_for_a_long_run_and_not_for_its_last_steps(width, height, wrap):
+    verdicts = []
+
+    def spy(*arguments):
+        verdicts.append(plan.is_worth_folding(*arguments))
+        return verdicts[-1]
+
+    depth = plan.Plan.of(Grid.of_size(width, height, wrap), 1).depth
+    with mock.patch.object(engine, "is_worth_folding", spy):
+        check(random_board(height, width), 200 // depth * depth + 1, wrap=wrap)
+    assert verdicts == [True, False]
+
+
 @pytest.mark.parametrize("wrap", [False, True])
 @pytest.mark.parametrize(
     ("width", "height", "threads"),

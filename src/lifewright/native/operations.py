@@ -204,6 +204,20 @@ def zero_vector(builder: Any) -> Any:
     return _BYTES(None)
 
 
+@operation(_VECTOR(_VECTOR, INTEGER))
+def rotate_bytes(builder: Any, vector: Any, places: Any) -> Any:
+    """Each byte with its bits 1 to 7 places higher, and the highest ones come round."""
+    up, down = (in_every_lane(builder, _BYTES, by) for by in (places, builder.sub(WORD(8), places)))
+    return builder.or_(builder.shl(vector, up), builder.lshr(vector, down))
+
+
+@operation(_VECTOR(_VECTOR, INTEGER, _VECTOR, INTEGER))
+def copy_bits(builder: Any, vector: Any, marker: Any, source: Any, source_marker: Any) -> Any:
+    """Make the bit `marker` of each byte say whether that of `source` has the other marker."""
+    cleared = builder.and_(vector, in_every_lane(builder, _BYTES, builder.not_(marker)))
+    return _marked(builder, cleared, marker, _has_marker(builder, source, source_marker))
+
+
 @operation(_VECTOR(_VECTOR, INTEGER, INTEGER, INTEGER))
 def spread_bits(builder: Any, vector: Any, marker: Any, base: Any, offset: Any) -> Any:
     """Set the bits of `marker` in byte i of `vector` if bit i of the bits in memory is set."""

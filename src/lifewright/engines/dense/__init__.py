@@ -25,4 +25,13 @@ the next. The block moves up a row per generation, so that all it reads is alrea
     generation 3    [ block 1 ][ block 2 ][ block 3 ]
 
 A board larger than the cache therefore travels from memory once per pass, not once per generation.
+
+**A narrow grid is folded.** An interleaved row is a whole number of vectors, each of 256 cells on
+AVX2, so a width of 513 would do the work of 768. While a small grid runs many generations it is
+therefore turned the other way: eight strips of whole rows lie in the eight bits, a vector holds 32
+cells of each, and it is the first and last rows that have ghosts from the neighbouring strip.
+
+    row        -1   |    0       1     ...    rows-1   |   rows
+    bit 0     last  |    0       1     ...    rows-1   |   rows
+    bit 1   rows-1  |  rows   rows+1   ...   2*rows-1  |  2*rows
 """

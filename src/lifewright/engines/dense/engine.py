@@ -5,13 +5,19 @@ from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Layout
-from lifewright.engines.dense.plan import Plan
+from lifewright.engines.dense.layout import WIDEST_VECTOR_BYTES, Fold, Layout
+from lifewright.engines.dense.plan import MAX_FOLDED_BYTES, Plan, is_worth_folding
 from lifewright.engines.protocol import Engine
 from lifewright.engines.threads import Helpers
 from lifewright.engines.views.base import View
 from lifewright.model.cells.base import Cells
-from lifewright.model.cells.packed import PackedRows, join_blocks, row_bytes, rows_per_block
+from lifewright.model.cells.packed import (
+    PackedRows,
+    join_blocks,
+    packed_bytes,
+    row_bytes,
+    rows_per_block,
+)
 from lifewright.model.grid import Grid
 from lifewright.model.rules.notation import spell_rule
 from lifewright.model.rules.rule import Rule
@@ -52,6 +58,7 @@ class DenseEngine(Engine):
         super().__init__(world, limits)
         self._kernel = loader.load(self.recipe(self.rule))
         self._layout = Layout.of(self.grid.width, self.grid.wraps, self._kernel.vector_bytes)
+        self._fold = Fold.of(self.grid.width, self.grid.height, self._kernel.vector_bytes)
         self._plan = plan = Plan.of(self.grid, limits.threads)
         self._bands = [
             _Band(Buffer(self._layout.size(plan.buffer_rows)), top, bottom - top)
@@ -80,7 +87,8 @@ class DenseEngine(Engine):
         grid = world.grid
         plan = Plan.of(grid, threads)
         band = Layout.of(grid.width, grid.wraps, WIDEST_VECTOR_BYTES).size(plan.buffer_rows)
-        return (plan.bands + plan.threads) * band + 2 * row_bytes(grid.width) * grid.height
+        folded = min(Fold.of(grid.width, grid.height, WIDEST_VECTOR_BYTES).size, MAX_FOLDED_BYTES)
+        return (plan.bands + plan.threads) * band + 2 * (folded + packed_bytes(grid.box))
 
     def advance(self, generations: int, seconds: float) -> None:
         with self._helpers:
@@ -116,11 +124,17 @@ class DenseEngine(Engine):
 
     def _run(self, task: _Task, spare: Buffer) -> None:
         band, depth, passes = task
-        wraps = self.grid.wraps
+        wraps, is_alone = self.grid.wraps, len(self._bands) == 1
+        rows, spare_rows = band.buffer.address + self._offset(0), spare.address + self._offset(0)
+        fold, generations = self._fold, depth * passes
+        if is_alone and is_worth_folding(
+            self._layout, fold, self._kernel.vector_bytes, generations
+        ):
+            folded = (buffer.address + fold.start for buffer in self._folded)
+            self._kernel.advance_folded(rows, *folded, generations, *fold[1:], *self._layout)
+            return
         above = depth if wraps or band is not self._bands[0] else 0
         below = depth if wraps or band is not self._bands[-1] else 0
-        is_whole_torus = wraps and len(self._bands) == 1
-        rows, spare_rows = band.buffer.address + self._offset(0), spare.address + self._offset(0)
         self._kernel.advance(
             rows,
             spare_rows,
@@ -129,9 +143,13 @@ class DenseEngine(Engine):
             below,
             depth,
             passes,
-            is_whole_torus,
+            wraps and is_alone,
             *self._layout,
         )
+
+    @cached_property
+    def _folded(self) -> list[Buffer]:
+        return [Buffer(self._fold.size, phase) for phase in (0, PAGE // 2)]
 
     @cached_property
     def _spares(self) -> list[Buffer]:

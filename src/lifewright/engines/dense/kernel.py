@@ -1,6 +1,7 @@
 """Kernel source: the entry points that the dense engine calls."""
 
-from lifewright.engines.dense.layout import Layout
+from lifewright.engines.dense.folding import fold_rows, run_folded, unfold_rows
+from lifewright.engines.dense.layout import Fold, Layout
 from lifewright.engines.dense.stepping import copy_rows, run_pass, write_ghosts
 from lifewright.native.operations import (
     VECTOR_BYTES,
@@ -70,3 +71,23 @@ def advance(
             copy_rows(rows - depth * pitch, rows + (count - depth) * pitch, depth, layout)
             copy_rows(rows + count * pitch, rows, depth, layout)
         run_pass(rows, spare, count, above, below, depth, layout)
+
+
+@entry
+def advance_folded(
+    rows: int,
+    folded: int,
+    spare: int,
+    generations: int,
+    height: int,
+    folded_rows: int,
+    folded_pitch: int,
+    width: int,
+    span: int,
+    pitch: int,
+    wraps: int,
+) -> None:
+    """Fold a band that is the whole grid, advance it, and unfold it."""
+    fold, layout = Fold(width, height, folded_rows, folded_pitch), Layout(width, span, pitch, wraps)
+    fold_rows(folded, fold, rows, layout)
+    unfold_rows(run_folded(folded, spare, fold, wraps, generations), fold, rows, layout)

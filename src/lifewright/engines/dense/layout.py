@@ -28,3 +28,27 @@ class Layout(NamedTuple):
     def offset(self, row: int) -> int:
         """Where a row's first cell is within those bytes."""
         return WIDEST_VECTOR_BYTES + row * self.pitch
+
+
+class Fold(NamedTuple):
+    """A grid cut into eight strips of whole rows, with strip b in bit b of each byte."""
+
+    width: int  # Cells in a row, and so bytes.
+    height: int  # Of the grid.
+    rows: int  # Of a strip.
+    pitch: int
+
+    @classmethod
+    def of(cls, width: int, height: int, vector_bytes: int) -> "Fold":
+        """A row's last vector leaves room for its ghost, and for that before the next row."""
+        return cls(width, height, -(-height // 8), -(-(width + 2) // vector_bytes) * vector_bytes)
+
+    @property
+    def start(self) -> int:
+        """Where the first cell is, after a margin and a ghost row."""
+        return WIDEST_VECTOR_BYTES + self.pitch
+
+    @property
+    def size(self) -> int:
+        """The bytes that hold it, with a ghost row after the last, and a margin again."""
+        return 2 * self.start + self.rows * self.pitch

@@ -83,11 +83,16 @@ def step_column(source: int, target: int, count: int, pitch: int) -> None:
 
 
 @step
-def step_rows(source: int, target: int, count: int, layout: Layout) -> None:
+def step_columns(source: int, target: int, count: int, span: int, pitch: int) -> None:
     """One generation of `count` rows. The rows before and after them are read too."""
-    for column in range(layout.span // VECTOR_BYTES):
-        offset = column * VECTOR_BYTES
-        step_column(source + offset, target + offset, count, layout.pitch)
+    for offset in range(0, span, VECTOR_BYTES):
+        step_column(source + offset, target + offset, count, pitch)
+
+
+@step
+def step_rows(source: int, target: int, count: int, layout: Layout) -> None:
+    """The same with the new ghosts."""
+    step_columns(source, target, count, layout.span, layout.pitch)
     write_ghosts(target, count, layout)
 
 
