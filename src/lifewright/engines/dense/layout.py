@@ -40,8 +40,12 @@ class Fold(NamedTuple):
 
     @classmethod
     def of(cls, width: int, height: int, vector_bytes: int) -> "Fold":
-        """A row's last vector leaves room for its ghost, and for that before the next row."""
-        return cls(width, height, -(-height // 8), -(-(width + 2) // vector_bytes) * vector_bytes)
+        """Rows have room for two ghost bytes.
+
+        They are an odd number of vectors apart: at 1,024 bytes they would share a few cache sets.
+        """
+        vectors = -(-(width + 2) // vector_bytes) | 1
+        return cls(width, height, -(-height // 8), vectors * vector_bytes)
 
     @property
     def start(self) -> int:

@@ -19,9 +19,9 @@ MIN_DEPTH = 4
 MAX_DEPTH = 64
 
 # A folded grid is not cut into blocks in time, so it and its twin must fit in the L2 cache.
-MAX_FOLDED_BYTES = 160 << 10
-# Measured costs, in steps of one vector: the ghosts of an interleaved row, and of a folded one.
-_ROW_GHOSTS, _FOLDED_ROW_GHOSTS = 0.35, 0.3
+MAX_FOLDED_BYTES = 256 << 10
+# Measured costs, in steps of an interleaved vector: a row's ghosts, and a folded vector's step.
+_ROW_GHOSTS, _FOLDED_STEP = 0.35, 1.1
 # The two ghost rows of a folded grid, in rows; folding and unfolding it, in generations.
 _GHOST_ROWS, _FOLDING = 1.0, 8
 
@@ -29,7 +29,7 @@ _GHOST_ROWS, _FOLDING = 1.0, 8
 def is_worth_folding(layout: Layout, fold: Fold, vector_bytes: int, generations: int) -> bool:
     """Whether a grid would run so many generations sooner folded."""
     interleaved = fold.height * (layout.span // vector_bytes + _ROW_GHOSTS)
-    folded = (fold.rows + _GHOST_ROWS) * (-(-fold.width // vector_bytes) + _FOLDED_ROW_GHOSTS)
+    folded = (fold.rows + _GHOST_ROWS) * -(-fold.width // vector_bytes) * _FOLDED_STEP
     is_sooner = folded * (generations + _FOLDING) < interleaved * generations
     return is_sooner and fold.size <= MAX_FOLDED_BYTES
 
