@@ -1,4 +1,5 @@
 import operator
+import tracemalloc
 from collections import Counter
 from functools import reduce
 
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifewright as lw
+from lifewright.analysis import objects, separation
 from lifewright.analysis.patches import clusters
 from lifewright.model.cells.runs import from_points
 from lifewright.model.courses import NEVER, Course, first_meeting
@@ -131,3 +133,27 @@ def test_replacement_is_turned_with_the_copy_and_wraps_round_a_torus():
 def test_replacement_that_makes_no_sense_is_refused(old, new, message):
     with pytest.raises(lw.LifeError, match=message):
         lw.parse("XX\nXX").replace(old, new)
+
+
+def barge(length):
+    """A still life along a diagonal."""
+    return lw.Pattern.from_cells(cell for n in range(length) for cell in [(n + 1, n), (n, n + 1)])
+
+
+def test_long_diagonal_is_identified_without_a_bit_for_every_cell_of_its_box():
+    tracemalloc.start()
+    try:
+        with pytest.raises(lw.LifeError, match="too many to cut into objects"):
+            barge(21_000).objects()
+        assert tracemalloc.get_traced_memory()[1] < 21_000**2 // 16
+    finally:
+        tracemalloc.stop()
+    found = lw.identify(barge(21_000))
+    assert (found.kind, found.objects) == ("still-life", {"ov_s42000": 1})
+
+
+def test_group_too_large_to_cut_or_to_spell_is_one_oversized_object(monkeypatch):
+    monkeypatch.setattr(separation, "_MOST_BYTES", 1000)
+    monkeypatch.setattr(objects, "MOST_CELLS_ENCODED", 100)
+    row = "2ob" * 37
+    assert lw.identify(lw.parse(f"{row}${row}!")).objects == {"ov_s148": 1}

@@ -1,15 +1,22 @@
 """Run a pattern until it can be shown to have settled or to grow for ever."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from math import lcm
 from typing import NamedTuple
 
 from lifewright.analysis.canvas import Laws
 from lifewright.analysis.grouping import Grouping
 from lifewright.analysis.growth import growth_period
-from lifewright.analysis.objects import USUAL_HORIZON, counts_of, objects_in, objects_of
+from lifewright.analysis.objects import (
+    USUAL_HORIZON,
+    counts_of,
+    objects_in,
+    objects_of,
+    oversized_code,
+)
 from lifewright.analysis.orbits import Orbit
-from lifewright.analysis.patches import clusters
+from lifewright.analysis.patches import SprawlError, clusters
 from lifewright.analysis.recurrence import Recurrence, recurrence_of
 from lifewright.analysis.timeline import first_where, later
 from lifewright.analysis.trends import Trend, trend_of
@@ -108,7 +115,10 @@ def _look(first: World, now: World, trend: Trend, search: Search) -> Fate | None
 def settled_fate(first: World, now: World, horizon: int, limits: Limits) -> Fate | None:
     """The fate of `first`, if by `now` it is objects with periods up to `horizon` for good."""
     laws = Laws.of(now)
-    grouping = Grouping(laws, clusters(now.cells.runs()), horizon)
+    try:
+        grouping = Grouping(laws, clusters(now.cells.runs()), horizon)
+    except SprawlError:
+        return None
     if not grouping.is_settled:
         return None
     orbits = grouping.orbits
@@ -143,11 +153,10 @@ def _of_recurrence(first: World, cycle: Recurrence, search: Search) -> Fate:
     if start.generation + period > first.generation + search.generations:
         return Fate(UNKNOWN)
     population = start.cells.population
-    if first.grid != PLANE and population <= _MOST_CELLS_LISTED:
-        objects = counts_of(objects_in(start))
-    else:  # Catagolue's name for an object that is too large to take apart.
-        kind = f"q{period}" if any(displacement) else f"p{period}" if period > 1 else ""
-        objects = {f"ov_{kind or f's{population}'}": 1}
+    objects = {oversized_code(period, any(displacement), population): 1}
+    if first.grid != PLANE and population <= _MOST_CELLS_LISTED:  # On the plane that has failed.
+        with suppress(SprawlError):
+            objects = counts_of(objects_in(start))
     if start is first:
         return Fate(_periodic_kind(period, displacement), period, displacement, objects=objects)
     lifespan = start.generation - first.generation

@@ -11,7 +11,7 @@ from itertools import combinations
 
 from lifewright.analysis.canvas import WORK_PER_STEP, Laws
 from lifewright.analysis.orbits import MOST_WORK, Orbit, trace_of
-from lifewright.analysis.patches import Patch, linked, near_pairs
+from lifewright.analysis.patches import Patch, check_sprawl, linked, near_pairs
 from lifewright.model.courses import NEVER, Course, first_meeting, keep_pace
 
 _FIRST_HORIZON = 4
@@ -52,9 +52,13 @@ class Grouping:
         return False
 
     def _join(self, pairs: list[tuple[int, int]]) -> None:
-        groups = ([self.orbits[i] for i in group] for group in linked(len(self.orbits), pairs))
+        orbits, groups = self.orbits, linked(len(self.orbits), pairs)
+        patches = [orbit.patch for orbit in orbits]
+        check_sprawl(patches, groups)
         self.orbits = [
-            self._orbit(Patch.joined([orbit.patch for orbit in group])) if group[1:] else group[0]
+            self._orbit(Patch.joined([patches[i] for i in group]))
+            if group[1:]
+            else orbits[group[0]]
             for group in groups
         ]
 

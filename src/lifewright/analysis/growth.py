@@ -15,7 +15,7 @@ from itertools import islice, pairwise
 
 from lifewright.analysis.canvas import Laws
 from lifewright.analysis.orbits import phases_of, trace_of
-from lifewright.analysis.patches import Patch, clusters
+from lifewright.analysis.patches import Patch, SprawlError, clusters
 from lifewright.analysis.timeline import generations_of, later
 from lifewright.engines.kinds import AUTO
 from lifewright.engines.runner import Runner
@@ -53,11 +53,14 @@ def _divisors(number: int, world: World) -> Iterator[int]:
 def _repeats(world: World, period: int, limits: Limits) -> bool:
     laps = map(_stock_of, islice(generations_of(world, limits, period), _PERIODS_COMPARED))
     first_change = None
-    for (cells, before), (more_cells, after) in pairwise(laps):
-        change = more_cells - cells, after - before
-        first_change = first_change or change
-        if more_cells <= cells or not after >= before or change != first_change:
-            return False
+    try:
+        for (cells, before), (more_cells, after) in pairwise(laps):
+            change = more_cells - cells, after - before
+            first_change = first_change or change
+            if more_cells <= cells or not after >= before or change != first_change:
+                return False
+    except SprawlError:
+        return False
     return True
 
 

@@ -20,6 +20,8 @@ from lifewright.model.world import World
 OTHER = "other"
 # The longest period that is looked for without a hint. The twin bees shuttle has 46.
 USUAL_HORIZON = 64
+# In all the phases of a pattern that is given an apgcode. A few seconds' work.
+MOST_CELLS_ENCODED = 500_000
 # An object that lies across the edge of a torus is found if it reaches no farther than this.
 _OVERHANG = 48
 
@@ -47,8 +49,16 @@ def _objects(laws: Laws, shape: Shape, trace: Trace) -> list[Found]:
 def _code(laws: Laws, shape: Shape, horizon: int) -> str:
     trace = trace_of(laws, shape, horizon)
     unlit = phases_of(laws, shape, trace)[laws.is_lit :: laws.beat]
+    moves = bool(trace.dx or trace.dy)
+    if sum(phase.population for phase in unlit) > MOST_CELLS_ENCODED:
+        return oversized_code(trace.period, moves, unlit[0].population)
     phases = (list(phase.points()) for phase in unlit)
-    return apgcode.canonical(phases, trace.period, bool(trace.dx or trace.dy), laws.rule)
+    return apgcode.canonical(phases, trace.period, moves, laws.rule)
+
+
+def oversized_code(period: int, moves: bool, population: int) -> str:
+    """Catagolue's name for an object that is too large to spell."""
+    return f"ov_q{period}" if moves else f"ov_p{period}" if period > 1 else f"ov_s{population}"
 
 
 def counts_of(objects: Iterable[Found]) -> dict[str, int]:

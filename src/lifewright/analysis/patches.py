@@ -11,11 +11,19 @@ from lifewright.model.box import Box
 from lifewright.model.cells.base import Run
 from lifewright.model.cells.packed import lowest_bit, spans_of
 from lifewright.model.courses import REACH
+from lifewright.model.errors import TooLargeError
 
 # Rows from the top, with column x in bit x, and no empty row or column at any edge.
 Shape: TypeAlias = tuple[int, ...]
 
 _BUCKET_SIDE = 32
+# A patch has a bit for every cell of its box, so a long diagonal takes the square of its length.
+# This is 50 MB, and a group of few patches cannot sprawl.
+_MOST_AREA, _FEW_PATCHES = 4 * 10**8, 16
+
+
+class SprawlError(TooLargeError):
+    """Cells that belong together lie too far apart to be held as patches."""
 
 
 class Patch(NamedTuple):
@@ -59,10 +67,7 @@ class Patch(NamedTuple):
 
     def points(self) -> Iterator[tuple[int, int]]:
         """The (x, y) of each cell."""
-        for y, row in enumerate(self.rows, self.y):
-            while row:
-                yield self.x + lowest_bit(row), y
-                row &= row - 1
+        return ((x, y) for y, start, end in self.runs() for x in range(start, end))
 
     def runs(self) -> Iterator[Run]:
         """The runs in reading order."""
@@ -109,7 +114,22 @@ def clusters(runs: Iterable[Run]) -> list[Patch]:
     listed = list(runs)
     pieces = [Patch(start, y, ((1 << end - start) - 1,)) for y, start, end in listed]
     groups = linked(len(listed), _near_runs(listed))
+    check_sprawl(pieces, groups)
     return [Patch.joined([pieces[index] for index in group]) for group in groups]
+
+
+def check_sprawl(patches: Sequence[Patch], groups: Iterable[Sequence[int]]) -> None:
+    """Refuse to join the patches at these places in a list, if that would take too much memory."""
+    boxes = (
+        reduce(Box.around, (patches[index].box for index in group))
+        for group in groups
+        if len(group) > _FEW_PATCHES
+    )
+    if sum(box.width * box.height for box in boxes) > _MOST_AREA:
+        raise SprawlError(
+            f"the pattern's clusters span more than {_MOST_AREA:,} cells, "
+            "which is too many to cut into objects; crop it first"
+        )
 
 
 def _near_runs(runs: list[Run]) -> Iterator[tuple[int, int]]:

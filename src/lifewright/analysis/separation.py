@@ -20,6 +20,8 @@ _Cut: TypeAlias = frozenset[frozenset[int]]
 
 # Choices arise only where three strands meet at one cell, so natural objects have a handful.
 _MOST_CUTS = 256
+# Each generation of each strand is as large as the canvas.
+_MOST_BYTES = 2 * 10**8
 
 
 def separated(laws: Laws, shape: Shape, trace: Trace) -> list[Patch]:
@@ -41,6 +43,7 @@ class _Separator:
         offsets = (tables.OFFSETS[list(tables.WEIGHTS).index(name)] for name in names)
         shifts = (dy * self._canvas.stride + dx for dx, dy in offsets)
         self._shifts = [shift for shift in shifts if shift > 0]
+        self._bytes_held = 0
         self._strands = self._find_strands()
         self._wrong_cell = cache(self._find_wrong_cell)
 
@@ -66,6 +69,9 @@ class _Separator:
 
     def _touching(self, cells: int, phase: int) -> int:
         """The cells of a phase that are joined to these by a chain of neighbours."""
+        self._bytes_held += phase.bit_length() // 8
+        if self._bytes_held > _MOST_BYTES:
+            raise _OutOfWorkError
         found = self._with_neighbours(cells) & phase
         while (more := self._with_neighbours(found) & phase) != found:
             self._spend(1)

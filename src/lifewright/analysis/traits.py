@@ -1,9 +1,10 @@
 """The figures that people quote of a still life, an oscillator or a spaceship."""
 
 from fractions import Fraction
-from itertools import islice, pairwise, starmap
+from itertools import islice, starmap
 from typing import NamedTuple
 
+from lifewright.analysis.objects import MOST_CELLS_ENCODED
 from lifewright.analysis.timeline import generations_of
 from lifewright.formats import apgcode
 from lifewright.model.grid import PLANE
@@ -14,7 +15,7 @@ from lifewright.system.limits import Limits
 # Cells listed over all phases, with each phase counted as at least so many. A few seconds' work.
 _MOST_CELLS, _CELLS_PER_PHASE = 2_000_000, 20
 # A code spells the gaps between cells too.
-_MOST_CELLS_ENCODED, _LONGEST_SIDE_ENCODED = 500_000, 10_000
+_LONGEST_SIDE_ENCODED = 10_000
 
 
 class Traits(NamedTuple):
@@ -31,16 +32,19 @@ def traits_of(world: World, period: int, moves: bool, limits: Limits) -> Traits:
     size = period * (world.cells.population + _CELLS_PER_PHASE)
     if size > _MOST_CELLS:
         return Traits()
-    worlds = list(islice(generations_of(world, limits), period + 1))
-    phases = (set(each.cells) for each in worlds)
-    heat = round(sum(len(before ^ after) for before, after in pairwise(phases)) / period, 2)
-    populations = [each.cells.population for each in worlds]
-    code = None
     side = max(world.frame.width, world.frame.height)
-    if world.grid == PLANE and size <= _MOST_CELLS_ENCODED and side <= _LONGEST_SIDE_ENCODED:
-        unlit = (list(each.cells) for each in worlds[:period] if not each.is_lit)
-        code = apgcode.canonical(unlit, period, moves, world.rule)
-    return Traits(code, (min(populations), max(populations)), heat, _symmetry_of(world))
+    has_code = world.grid == PLANE and size <= MOST_CELLS_ENCODED and side <= _LONGEST_SIDE_ENCODED
+    # No generation is kept, since on a large board each has a bit for every dead cell too.
+    before, populations, changes, unlit = set(world.cells), set(), 0, []
+    for phase in islice(generations_of(world, limits), 1, period + 1):
+        after = set(phase.cells)
+        before, changes = after, changes + len(before ^ after)
+        populations.add(len(after))
+        if has_code and not phase.is_lit:
+            unlit.append(list(after))
+    code = apgcode.canonical(unlit, period, moves, world.rule) if has_code else None
+    extremes = min(populations), max(populations)
+    return Traits(code, extremes, round(changes / period, 2), _symmetry_of(world))
 
 
 def speed_of(period: int, displacement: tuple[int, int]) -> str:
