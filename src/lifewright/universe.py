@@ -1,11 +1,12 @@
 """Universe, a pattern that advances where it is and keeps its engine between calls."""
 
+from _thread import RLock
 from collections.abc import Callable
 from typing import Any
 
 from lifewright.engines.kinds import AUTO
 from lifewright.engines.runner import Runner, check_job
-from lifewright.model.errors import InputError, quoted
+from lifewright.model.errors import InputError, LifeError, quoted
 from lifewright.model.numbers import as_count, brief
 from lifewright.pattern import Pattern
 from lifewright.system.limits import Limits
@@ -19,6 +20,8 @@ class Universe:
     the cores and half the memory that the process may use. `explain`, such as `print`, is given a
     sentence for each choice that `auto` makes. After Ctrl-C, or an error about memory, the universe
     holds a whole generation.
+
+    Threads may share a universe: `advance` and `pattern` wait until another thread's call is over.
 
     >>> universe = lw.Universe(lw.soup(64, 64, seed=1), threads=2, max_memory="2G")
     >>> universe.advance(100)
@@ -45,6 +48,8 @@ class Universe:
         check_job(engine, pattern._world, self._limits)
         # The engine is loaded when it is first needed, and then has the only copy of the cells.
         self._state: Pattern | Runner = pattern
+        # Kernels release the GIL, and two calls at once would corrupt the engine's memory.
+        self._turn, self._is_advancing = RLock(), False
 
     def advance(
         self, generations: int = 1, *, progress: Callable[[int], object] | None = None
@@ -62,6 +67,16 @@ class Universe:
         count = as_count(generations, "generations")
         if progress is not None and not callable(progress):
             raise InputError(f"progress must be a function, not {quoted(progress)}")
+        with self._turn:
+            if self._is_advancing:
+                raise LifeError("a universe cannot be advanced from inside its own advance()")
+            try:
+                self._is_advancing = True
+                self._advance(count, progress)
+            finally:
+                self._is_advancing = False
+
+    def _advance(self, count: int, progress: Callable[[int], object] | None) -> None:
         if count and isinstance(self._state, Pattern):
             self._state = Runner(
                 self._state._world, self._engine, self._limits, count, self._explain
@@ -72,8 +87,9 @@ class Universe:
     @property
     def pattern(self) -> Pattern:
         """A copy of the current generation, which later steps do not change."""
-        state = self._state
-        return state if isinstance(state, Pattern) else Pattern(state.world())
+        with self._turn:
+            state = self._state
+            return state if isinstance(state, Pattern) else Pattern(state.world())
 
     @property
     def generation(self) -> int:
@@ -97,6 +113,7 @@ class Universe:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._state, self._engine = state["pattern"], state["engine"]
         self._limits, self._explain = Limits(*state["limits"]), None
+        self._turn, self._is_advancing = RLock(), False
 
     def __repr__(self) -> str:
         return f"<Universe: generation {brief(self.generation)}, engine {self.engine}>"
