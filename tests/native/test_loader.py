@@ -27,6 +27,7 @@ def compiles(kernel_cache, tmp_path, monkeypatch):
     def load_afresh():
         calls.clear()
         monkeypatch.setattr(loader, "_loaded", {})
+        monkeypatch.setattr(loader, "_unstored", {})
         universe = lw.Universe(lw.parse("...\nXXX\n..."), engine="dense")
         universe.advance()
         assert universe.pattern.to_text() == ".X.\n.X.\n.X.\n"

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import llvmlite
 
+from lifewright.model.errors import PathError
 from lifewright.native.recipe import Recipe, Target
 from lifewright.system.files import whole_file
 
@@ -46,20 +47,16 @@ def fetch(key: str) -> bytes | None:
     return payload if checksum == _checksum(key, payload) else None
 
 
-def store(key: str, payload: bytes) -> None:
-    """Keep a payload if the folder can be written. If not, the next process compiles again."""
-    with suppress(OSError):
-        _path(key).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+def store(key: str, payload: bytes) -> bool:
+    """Keep a payload, and say whether that could be done."""
+    try:
+        # Others may read: an image is often built by one user and run by another.
+        _path(key).parent.mkdir(mode=0o755, parents=True, exist_ok=True)
         with whole_file(str(_path(key))) as file:
             file.write(_checksum(key, payload) + payload)
-
-
-def _checksum(key: str, payload: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + payload).digest()
-
-
-def _path(key: str) -> Path:
-    return Path(folder(), f"{key}.kernel")
+    except OSError:
+        return False
+    return True
 
 
 def folder() -> str:
@@ -68,4 +65,16 @@ def folder() -> str:
         return chosen
     import platformdirs
 
-    return platformdirs.user_cache_dir("lifewright", appauthor=False)
+    # For a user with no home, platformdirs raises an error or leaves the ~ in, by its version.
+    with suppress(RuntimeError):
+        if os.path.isabs(usual := platformdirs.user_cache_dir("lifewright", appauthor=False)):
+            return usual
+    raise PathError("there is no home folder to keep kernels in; set LIFEWRIGHT_CACHE_DIR")
+
+
+def _checksum(key: str, payload: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + payload).digest()
+
+
+def _path(key: str) -> Path:
+    return Path(folder(), f"{key}.kernel")

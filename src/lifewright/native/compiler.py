@@ -54,11 +54,12 @@ def _translation(recipe: Recipe, vector_bytes: int) -> bytes:
 
 def _machine(target: Target) -> Any:
     llvm.initialize_all_targets()
-    # This pass reorders gates at the cost of registers. Without it, tiles measured 3% faster.
-    llvm.set_option("lifewright", "-x86-machine-combiner=false")
     llvm.initialize_all_asmprinters()
-    # The relocation models that LLVM's in-memory linker supports, by architecture.
     is_x86, is_power = target.triple.startswith("x86"), target.triple.startswith(("ppc", "power"))
+    if is_x86:  # An LLVM that is built for Arm alone would exit on seeing the option.
+        # This pass reorders gates at the cost of registers. Without it, tiles measured 3% faster.
+        llvm.set_option("lifewright", "-x86-machine-combiner=false")
+    # The relocation models are those that LLVM's in-memory linker supports, by architecture.
     return llvm.Target.from_triple(target.triple).create_target_machine(
         cpu=target.cpu,
         features=target.features,

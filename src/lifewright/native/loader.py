@@ -13,6 +13,7 @@ from lifewright.model.errors import CompileError
 from lifewright.native.recipe import Recipe, Target
 
 _loaded: dict[Recipe, "Kernel"] = {}
+_unstored: dict[str, bytes] = {}  # Payloads that the cache could not take, by their keys.
 _loading = allocate_lock()
 _seconds_by_load: list[float] = []
 
@@ -32,6 +33,7 @@ class Kernel:
         header, _, object_code = payload.partition(b"\n")
         description = json.loads(header)
         self.vector_bytes: int = description["vector_bytes"]
+        target.check_runs_here(self.vector_bytes)
 
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
@@ -93,10 +95,13 @@ def _payload(recipe: Recipe, target: Target) -> bytes:
     from lifewright.native import cache
 
     key = cache.key_for(recipe, target)
-    payload = cache.fetch(key)
+    payload = cache.fetch(key) or _unstored.get(key)
     if payload is None:
         payload = _compile(recipe, target)
-        cache.store(key, payload)
+        if not cache.store(key, payload):
+            if not _unstored:
+                _tell("cannot keep it for later runs; set LIFEWRIGHT_CACHE_DIR to a folder")
+            _unstored[key] = payload
     return payload
 
 
@@ -107,10 +112,18 @@ def seconds_spent() -> float:
 
 def _target() -> Target:
     try:
+        from llvmlite import binding as llvm
+
+        llvm.check_jit_execution()  # Where memory may not be executed, LLVM would crash.
         return Target.current()
     except (ImportError, OSError) as error:
         cause = str(error).partition("\n")[0]
         raise CompileError(f"cannot load LLVM for the compiled engine: {cause}") from error
+
+
+def _tell(notice: str) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print(f"lifewright: {notice}", file=sys.stderr, flush=True)
 
 
 def _compile(recipe: Recipe, target: Target) -> bytes:
@@ -119,9 +132,7 @@ def _compile(recipe: Recipe, target: Target) -> bytes:
 
     from lifewright.system.processes import child_environment
 
-    if sys.stderr and sys.stderr.isatty():
-        notice = f"compiling {recipe.in_words()}; this takes a few seconds, once"
-        print(f"lifewright: {notice}", file=sys.stderr, flush=True)
+    _tell(f"compiling {recipe.in_words()}; this takes a few seconds, once")
     settings = child_environment().items()
     environment = {key: value for key, value in settings if not key.startswith("NUMBA_")}
     environment["NUMBA_OPT"] = "0"  # The compiler optimises once, after linking.

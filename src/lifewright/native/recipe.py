@@ -3,8 +3,11 @@
 import os
 from typing import NamedTuple
 
+from lifewright.model.errors import CompileError
 from lifewright.model.rules.notation import spell_rule
 from lifewright.model.rules.rule import Rule
+
+_FEATURE_OF_VECTORS = {32: "avx2", 64: "avx512f"}
 
 
 class Recipe(NamedTuple):
@@ -40,8 +43,23 @@ class Target(NamedTuple):
 
         cpu, features = os.environ.get("NUMBA_CPU_NAME"), os.environ.get("NUMBA_CPU_FEATURES")
         if features is None and not cpu:
-            try:
-                features = llvm.get_host_cpu_features().flatten()
-            except RuntimeError:  # LLVM cannot list them on every system; the name implies them.
-                features = ""
+            features = _host_features()
         return cls(llvm.get_process_triple(), cpu or llvm.get_host_cpu_name(), features or "")
+
+    def check_runs_here(self, vector_bytes: int) -> None:
+        """Refuse code for a named processor whose vectors this one lacks. It would crash."""
+        needed, present = _FEATURE_OF_VECTORS.get(vector_bytes), _host_features()
+        if self.features != present and f"-{needed}" in present.split(","):
+            raise CompileError(
+                f"kernels for {self.cpu} need {needed}, which this processor lacks; "
+                "change NUMBA_CPU_NAME or NUMBA_CPU_FEATURES"
+            )
+
+
+def _host_features() -> str:
+    from llvmlite import binding as llvm
+
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot list them on every system; the name implies them.
+        return ""
