@@ -138,5 +138,5 @@ def test_result_keeps_the_zarr_version_and_never_replaces_a_group(cli, folder, b
 
 def test_missing_extra_names_the_command_that_adds_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(lw.LifeError, match=r'pip install "\.\[cluster\]"'):
+    with pytest.raises(lw.LifeError, match=r"pip install .*\[cluster\]"):
         lw.run_census(10, client="tcp://127.0.0.1:1")

@@ -87,7 +87,7 @@ def test_a_long_name_with_no_spaces_is_cut_and_not_dropped():
 
 def test_missing_matplotlib_names_the_install_and_csv_still_works(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(lw.LifeError, match=r'source folder, run `pip install "\.\[plot\]"`'):
+    with pytest.raises(lw.LifeError, match=r"pip install .*\[plot\]"):
         lw.parse("block").plot()
     assert rows(lw.parse("block"), generations=1) == [(0, 4), (1, 4)]
 

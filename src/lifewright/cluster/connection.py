@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from lifewright.model.errors import InputError, LifeError, WorkerError, quoted
+from lifewright.system.extras import install_command
 
 _CONNECT_SECONDS = 4
 
@@ -16,9 +17,7 @@ def from_extra(module: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        raise LifeError(
-            f'this needs {module}; run `pip install ".[cluster]"` in Lifewright\'s source folder'
-        ) from None
+        raise LifeError(f"this needs {module}; run `{install_command('cluster')}`") from None
 
 
 @contextmanager

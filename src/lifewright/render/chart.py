@@ -11,6 +11,7 @@ from lifewright.model.numbers import brief
 from lifewright.model.rules.notation import spell_rule
 from lifewright.model.text import inert
 from lifewright.model.world import World
+from lifewright.system.extras import install_command
 
 if TYPE_CHECKING:
     from matplotlib.axis import Axis
@@ -36,8 +37,7 @@ def check_matplotlib() -> None:
     """Say how to get Matplotlib, if it is missing."""
     if find_spec("matplotlib") is None:
         raise LifeError(
-            "a chart needs Matplotlib: in Lifewright's source folder, run "
-            '`pip install ".[plot]"`; CSV needs nothing more'
+            f"a chart needs Matplotlib: run `{install_command('plot')}`; CSV needs nothing more"
         )
 
 
