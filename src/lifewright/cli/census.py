@@ -9,12 +9,11 @@ from lifewright.analysis import MAX_GENERATIONS
 from lifewright.census.result import WRITERS, Census, format_of_path
 from lifewright.census.running import run_census
 from lifewright.cli import flags
-from lifewright.cli.console import STANDARD_STREAM, dask_silenced, emit
+from lifewright.cli.console import STANDARD_STREAM, as_typed, dask_silenced, emit, overwrites
 from lifewright.cli.progress import ProgressBar
 from lifewright.model.errors import InputError
 from lifewright.model.hashed_soups import SOUP_SYMMETRIES
 from lifewright.model.numbers import as_count
-from lifewright.system.files import same_file
 
 SUMMARY = "run random soups and count the objects that they leave"
 EXAMPLES = f"""examples:
@@ -37,7 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="soups of your own: RLEs, one after another")
     add("--soups", metavar="N", help=f"how many to make (default: {_SOUPS})")
-    add("--seed", metavar="S", help="a soup's id is this and its number (default: a new one)")
+    add(
+        "--seed",
+        type=as_typed,
+        metavar="S",
+        help="starts every soup's id (default: a new one)",
+    )
     add("--symmetry", metavar="S", help="one of those below (default: C1)")
     add("--first", metavar="N", help="the number of the first soup (default: 0)")
     flags.add_rule_flag(parser, "a file's own, else B3/S23")
@@ -85,7 +89,7 @@ def _run(arguments: argparse.Namespace, output: str) -> Census:
         soups = _count(arguments.soups, "--soups", _SOUPS)
     elif arguments.soups is not None:
         raise InputError("give a file of soups or --soups, not both")
-    elif same_file(soups, output):
+    elif overwrites(soups, output):
         raise InputError(f"{output}: the result would overwrite the soups")
     if arguments.checkpoint:
         flags.check_apart(arguments.checkpoint, output)

@@ -1,24 +1,32 @@
 """The command's files and standard streams."""
 
+import errno
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, Any
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import IO, Any, BinaryIO
 
 from lifewright.formats.options import ReadOptions
 from lifewright.formats.source import Source, file_source, named_source
 from lifewright.formats.streams import fit_for, write_blocks
-from lifewright.model.errors import PathError, WriteError
+from lifewright.model.errors import LifeError, PathError, WriteError
 from lifewright.model.text import inert
-from lifewright.system.files import reason
+from lifewright.system.files import reason, same_file
 
 STANDARD_STREAM = "-"
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def is_terminal(stream: IO[Any] | None) -> bool:
     """Whether a person is at the other end of a standard stream, which may have been closed."""
     return stream is not None and stream.isatty()
+
+
+def as_typed(word: str) -> str:
+    """An argument that is text, not a path. What the locale could not decode is taken as UTF-8."""
+    return word.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
 def say(message: str) -> None:
@@ -51,14 +59,30 @@ def emit(path: str, blocks: Iterable[bytes]) -> None:
     if sys.stdout is None:
         raise WriteError("standard output is closed; name a file with -o")
     try:
-        sys.stdout.buffer.writelines(fit_for(sys.stdout.buffer, blocks))
-        sys.stdout.buffer.flush()
+        with _buffered_output() as output:
+            output.writelines(fit_for(output, blocks))
+            output.flush()
+    except LifeError:
+        raise
     except OSError as error:
         # What is still in the buffer would fail again, noisily, when Python exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise
+        if error.errno in _CLOSED_PIPE:
+            raise BrokenPipeError from error
         raise WriteError(f"cannot write to standard output: {reason(error)}") from error
+
+
+def _buffered_output() -> AbstractContextManager[BinaryIO]:
+    # Under PYTHONUNBUFFERED the stream is raw, and drops whatever one system call does not take.
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        return open(sys.stdout.fileno(), "wb", closefd=False)
+    return nullcontext(sys.stdout.buffer)
+
+
+def overwrites(source: str, output: str) -> bool:
+    """Whether writing `output` would replace an input, which may be standard input."""
+    is_standard = source == STANDARD_STREAM
+    return output != STANDARD_STREAM and same_file(0 if is_standard else source, output)
 
 
 @contextmanager

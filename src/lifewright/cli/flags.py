@@ -6,7 +6,7 @@ import sys
 from collections.abc import Collection
 from typing import Any
 
-from lifewright.cli.console import STANDARD_STREAM, is_terminal
+from lifewright.cli.console import STANDARD_STREAM, as_typed, is_terminal
 from lifewright.engines.kinds import AUTO, ENGINE_NAMES
 from lifewright.formats import catalog
 from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
@@ -48,8 +48,8 @@ def add_board_flags(parser: argparse.ArgumentParser) -> None:
     """The flags of every command that makes or reads a board."""
     add = parser.add_argument
     add("--grid", metavar="G", help=_GRID_HELP)
-    add("--alive", metavar="C", help="the character of a live cell")
-    add("--dead", metavar="C", help="the character of a dead cell")
+    add("--alive", type=as_typed, metavar="C", help="the character of a live cell")
+    add("--dead", type=as_typed, metavar="C", help="the character of a dead cell")
     add("--max-memory", metavar="SIZE", help="such as 512M or 2G (default: half of what is usable)")
 
 

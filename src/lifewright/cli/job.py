@@ -3,7 +3,7 @@
 import argparse
 from contextlib import ExitStack
 
-from lifewright.cli.console import STANDARD_STREAM, input_source, say
+from lifewright.cli.console import STANDARD_STREAM, input_source, overwrites, say
 from lifewright.cli.flags import check_output, generations_of
 from lifewright.engines.kinds import AUTO
 from lifewright.engines.runner import check_board
@@ -13,7 +13,6 @@ from lifewright.model.errors import InputError
 from lifewright.model.overrides import Overrides
 from lifewright.model.world import World
 from lifewright.pattern import Pattern
-from lifewright.system.files import same_file
 from lifewright.system.limits import Limits
 from lifewright.universe import Universe
 
@@ -34,7 +33,7 @@ class Job:
         check_output(output)
         if self.expect == source == STANDARD_STREAM:
             raise InputError("the input and --expect cannot both be standard input")
-        if self.expect is not None and same_file(self.expect, output):
+        if self.expect is not None and overwrites(self.expect, output):
             raise InputError(f"{output}: the result would overwrite the file that --expect checks")
 
     def _admit(self, width: int, height: int) -> None:

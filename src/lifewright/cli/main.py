@@ -1,7 +1,6 @@
 """Run a command, and turn whatever ends it into one message and an exit status."""
 
 import os
-import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -10,17 +9,16 @@ from typing import Any
 from lifewright.cli.console import say
 from lifewright.cli.parsing import parse
 from lifewright.model.errors import InputError, LifeError, LifeWarning, PathError
+from lifewright.system.interrupts import unwind_on_signals
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-_KILLED_BY_SIGNAL = 128
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
     # NumPy would otherwise start a thread for every core, for algebra that is never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Unwinding, rather than dying on the spot, removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(_KILLED_BY_SIGNAL + number))
+    unwind_on_signals()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", LifeWarning)

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from lifewright import __version__
+from lifewright.cli.console import STANDARD_STREAM, emit
 from lifewright.model.errors import InputError, quoted, suggestion, unknown
 
 COMMANDS = (
@@ -50,6 +51,10 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        # This is the help or the version, and argparse would ignore a failure to write it.
+        emit(STANDARD_STREAM, [message.encode()])
 
     def check_flags(self, words: Sequence[str]) -> None:
         """Refuse the first flag among some words that were left over."""

@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
 from lifewright.cli import flags
-from lifewright.cli.console import STANDARD_STREAM, emit, input_source, is_terminal
+from lifewright.cli.console import STANDARD_STREAM, emit, input_source, is_terminal, overwrites
 from lifewright.cli.progress import ProgressBar
 from lifewright.formats import catalog
 from lifewright.model.errors import InputError
 from lifewright.model.world import World
 from lifewright.render.course import Driver
 from lifewright.render.picture import Picture, chosen_format
-from lifewright.system.files import same_file
 from lifewright.system.limits import Limits
 
 
@@ -39,7 +38,7 @@ def destination(
             raise InputError(f"name a file for the picture, such as -o life.{format}")
         return output, format
     flags.check_output(output)
-    if same_file(arguments.file, output):
+    if overwrites(arguments.file, output):
         raise InputError(f"{output}: the picture would overwrite its pattern")
     return output, chosen_format(arguments.to, output, formats)
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
-from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal
+from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal, overwrites
 from lifewright.cli.job import Job
 from lifewright.cli.progress import ProgressBar
 from lifewright.formats import report
@@ -13,14 +13,13 @@ from lifewright.formats.compare import ReportCheck
 from lifewright.formats.document import Document
 from lifewright.formats.study import Study
 from lifewright.model.errors import InputError
-from lifewright.system.files import same_file
 
 
 def write_report(
     job: Job, studies: Sequence[Study | Document], *, only_check: bool = False
 ) -> bool:
     """Write the report, one generation at a time. False if it is not what `--expect` has."""
-    if same_file("/dev/stdin" if job.source == STANDARD_STREAM else job.source, job.output):
+    if overwrites(job.source, job.output):
         raise InputError(
             f"{job.output}: the report would overwrite its input; name another with -o"
         )

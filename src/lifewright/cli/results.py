@@ -2,10 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain
+from typing import Any
 
 from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal
 from lifewright.formats.options import WriteOptions
+from lifewright.formats.streams import block_writer
 from lifewright.model.numbers import digits
 from lifewright.pattern import Pattern
 from lifewright.system.files import is_stream
@@ -22,6 +26,18 @@ class Results:
         self._output, self._format, self._options = output, format, options
         self._stats, self._last = stats, last
         self._is_first = True
+        self._open = ExitStack()
+        self._to_pipe: Callable[[Iterable[bytes]], None] | None = None
+
+    def __enter__(self) -> "Results":
+        # The reader of a named pipe stops when it is closed, so a series opens it only once.
+        path = self._output or STANDARD_STREAM
+        if self._last is not None and path != STANDARD_STREAM and is_stream(path):
+            self._to_pipe = self._open.enter_context(block_writer(path))
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self._open.__exit__(*exception)
 
     @property
     def scroll_past(self) -> bool:
@@ -33,12 +49,7 @@ class Results:
         """Give out the current generation, and return it."""
         pattern = universe.pattern
         if self._output is not None:
-            path = self._output
-            if self._last is not None and path != STANDARD_STREAM and not is_stream(path):
-                path = numbered(path, pattern.generation, self._last)
-            elif not self._is_first:
-                emit(path, [b"\n"])
-            emit(path, blocks_of(pattern._world, self._format, self._options))
+            self._write_cells(pattern, self._output)
             self._options = self._options._replace(warns=False)  # Once is enough.
         if self._stats:
             figures = pattern.generation, pattern.population, pattern.bbox
@@ -48,6 +59,16 @@ class Results:
             emit(STANDARD_STREAM, [line])
         self._is_first = False
         return pattern
+
+    def _write_cells(self, pattern: Pattern, path: str) -> None:
+        blocks = blocks_of(pattern._world, self._format, self._options)
+        gap = [] if self._is_first else [b"\n"]
+        if self._to_pipe:
+            self._to_pipe(chain(gap, blocks))
+        elif self._last is None or path == STANDARD_STREAM:
+            emit(path, chain(gap, blocks))
+        else:
+            emit(numbered(path, pattern.generation, self._last), blocks)
 
 
 def stops(first: int, now: int, goal: int, every: int | None) -> Iterator[int]:

@@ -93,6 +93,7 @@ def execute(arguments: argparse.Namespace) -> bool:
         expected = job.open_expected(stack)
         if saver:
             stack.enter_context(saver.on_failure(universe))
+        stack.enter_context(results)
         is_quiet = not arguments.verbose and not results.scroll_past
         bar = stack.enter_context(ProgressBar(goal - first, wanted=is_quiet))
         for stop in stops(first, universe.generation, goal, every):

@@ -3,7 +3,7 @@
 import argparse
 
 from lifewright.cli import flags
-from lifewright.cli.console import emit
+from lifewright.cli.console import as_typed, emit
 from lifewright.formats import catalog
 from lifewright.model.errors import InputError
 from lifewright.model.grid_names import parse_size
@@ -26,8 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("size", nargs="?", metavar="WxH", help="width and height, such as 40x20")
     add("--density", type=float, metavar="D", help="from 0 to 1 (default: 0.5)")
-    add("--seed", metavar="S", help="any number or text; it gives the same board on every machine")
-    add("--id", metavar="ID", help="in place of a size: the soup with this id in a census")
+    about_seed = "any number or text; it gives the same board on every machine"
+    add("--seed", type=as_typed, metavar="S", help=about_seed)
+    add("--id", type=as_typed, metavar="ID", help="in place of a size: this soup of a census")
     add("--symmetry", metavar="S", help="that census's symmetry (default: C1)")
     flags.add_rule_flag(parser, "B3/S23")
     flags.add_result_flags(

@@ -17,7 +17,7 @@ from lifewright.model.grid_names import parse_grid, spell_grid
 from lifewright.model.numbers import as_count
 from lifewright.model.rules.notation import parse_rule, spell_rule
 from lifewright.model.rules.rule import LIFE, Rule
-from lifewright.system.files import path_text, reason
+from lifewright.system.files import draft_beside, path_text, reason
 
 _ATTRIBUTE, _VERSION = "lifewright", 1
 
@@ -120,7 +120,7 @@ def write(path: str, cells: Any, label: Label, settings: dict[str, Any]) -> None
 @contextmanager
 def _draft_of(path: str) -> Iterator[str]:
     target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".lifewright-{os.urandom(6).hex()}.tmp")
+    draft = draft_beside(target)
     try:
         yield draft
         if os.path.exists(target):

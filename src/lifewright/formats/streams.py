@@ -3,7 +3,7 @@
 import codecs
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any, BinaryIO
@@ -140,12 +140,24 @@ def fit_for(file: IO[bytes], blocks: Iterable[bytes]) -> Iterable[bytes]:
 
 def write_blocks(path: str, blocks: Iterable[bytes]) -> None:
     """Write a file whole or not at all, compressed if its name ends in `.gz`."""
+    with block_writer(path) as write:
+        write(blocks)
+
+
+@contextmanager
+def block_writer(path: str) -> Iterator[Callable[[Iterable[bytes]], None]]:
+    """`write_blocks` in instalments, each of which a pipe's reader gets at once if it is plain."""
     with whole_file(path) as file:
-        if not path.lower().endswith(".gz"):
+
+        def write_plainly(blocks: Iterable[bytes]) -> None:
             file.writelines(fit_for(file, blocks))
+            file.flush()
+
+        if not path.lower().endswith(".gz"):
+            yield write_plainly
             return
         import gzip
 
         # Level 1 is several times as fast as the default on cells, and not a third larger.
         with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as compressed:
-            compressed.writelines(blocks)
+            yield compressed.writelines

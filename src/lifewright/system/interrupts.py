@@ -1,8 +1,22 @@
-"""Hold Ctrl-C and SIGTERM back briefly, so that neither lands between two halves of one change."""
+"""Signals that end a job: unwind on them, but never between two halves of one change."""
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# `kill`, a terminal that closes, and Windows's Ctrl-Break.
+_ENDINGS = [
+    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
+]
+_KILLED_BY_SIGNAL = 128
+
+
+def unwind_on_signals() -> None:
+    """Exit by an exception, which removes a half-written file and saves a checkpoint."""
+    for number in _ENDINGS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # As under `nohup`.
+            signal.signal(number, lambda number, _frame: sys.exit(_KILLED_BY_SIGNAL + number))
 
 
 @contextmanager
@@ -13,7 +27,7 @@ def uninterrupted() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield  # Python runs signal handlers on the main thread alone.
         return
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, *_ENDINGS)}
     replaced = {number: handler for number, handler in handlers.items() if callable(handler)}
     held = []
     try:

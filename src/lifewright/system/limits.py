@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -69,16 +70,19 @@ def _machine_memory() -> list[int]:
     if sys.platform == "win32":
         import ctypes
 
-        kilobytes = ctypes.c_ulonglong()
-        ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kilobytes))
-        return [kilobytes.value * 1024]
-    import resource
+        # MEMORYSTATUSEX is eight words: its own size in bytes, the physical memory, and more.
+        status = (ctypes.c_uint64 * 8)(64)
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return [status[1]]
+    bounds = []
+    with suppress(AttributeError, ValueError, OSError):
+        bounds.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    with suppress(ImportError, AttributeError):
+        import resource
 
-    return [
-        os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
-        resource.getrlimit(resource.RLIMIT_AS)[0],
-        resource.getrlimit(resource.RLIMIT_DATA)[0],
-    ]
+        bounds.append(resource.getrlimit(resource.RLIMIT_DATA)[0])
+        bounds.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    return bounds
 
 
 def _cgroup_settings(controller: str, *names: str) -> Iterator[list[int]]:
