@@ -5,8 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from lifewright.engines.kinds import AUTO
-from lifewright.engines.runner import Runner, check_job
+from lifewright.engines.runner import later
 from lifewright.formats import catalog
 from lifewright.formats.options import Symbols, WriteOptions
 from lifewright.formats.streams import write_blocks
@@ -172,13 +171,8 @@ class Pattern:
         >>> lw.parse("r-pentomino").advance(1103).population
         116
         """
-        count, limits = as_count(generations, "generations"), Limits.chosen()
-        if count == 0:
-            return self
-        check_job(AUTO, self._world, limits)
-        runner = Runner(self._world, AUTO, limits, count)
-        runner.advance(count)
-        return Pattern(runner.world())
+        count = as_count(generations, "generations")
+        return Pattern(later(self._world, count, Limits.chosen())) if count else self
 
     def shift(self, dx: int, dy: int) -> "Pattern":
         """The pattern moved right and down. It wraps round a torus, and may not leave a box.

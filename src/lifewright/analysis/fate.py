@@ -18,10 +18,10 @@ from lifewright.analysis.objects import (
 from lifewright.analysis.orbits import Orbit
 from lifewright.analysis.patches import SprawlError, clusters
 from lifewright.analysis.recurrence import Recurrence, recurrence_of
-from lifewright.analysis.timeline import first_where, later
+from lifewright.analysis.timeline import first_where
 from lifewright.analysis.trends import Trend, trend_of
 from lifewright.engines.kinds import AUTO
-from lifewright.engines.runner import Runner
+from lifewright.engines.runner import Runner, later
 from lifewright.model.grid import PLANE
 from lifewright.model.world import World
 from lifewright.system.limits import Limits

@@ -16,9 +16,9 @@ from itertools import islice, pairwise
 from lifewright.analysis.canvas import Laws
 from lifewright.analysis.orbits import phases_of, trace_of
 from lifewright.analysis.patches import Patch, SprawlError, clusters
-from lifewright.analysis.timeline import generations_of, later
+from lifewright.analysis.timeline import generations_of
 from lifewright.engines.kinds import AUTO
-from lifewright.engines.runner import Runner
+from lifewright.engines.runner import Runner, later
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 

@@ -10,7 +10,8 @@ from itertools import islice
 from math import isqrt
 from typing import NamedTuple
 
-from lifewright.analysis.timeline import first_where, generations_of, later, outline
+from lifewright.analysis.timeline import first_where, generations_of, outline
+from lifewright.engines.runner import later
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 

@@ -3,18 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from lifewright.engines.kinds import AUTO
-from lifewright.engines.runner import Runner
+from lifewright.engines.runner import Runner, later
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
-
-
-def later(world: World, generations: int, limits: Limits) -> World:
-    """A world so many generations on."""
-    if not generations:
-        return world
-    runner = Runner(world, AUTO, limits, generations)
-    runner.advance(generations)
-    return runner.world()
 
 
 def generations_of(world: World, limits: Limits, stride: int = 1) -> Iterator[World]:

@@ -2,11 +2,11 @@
 
 from lifewright.analysis.fate import settled_fate
 from lifewright.analysis.objects import USUAL_HORIZON
-from lifewright.analysis.timeline import later
 from lifewright.census.batches import Method
 from lifewright.census.soups import Soups
 from lifewright.census.tally import LONGEST_LISTED, Tally
 from lifewright.cluster.workers import Workers
+from lifewright.engines.runner import later
 from lifewright.model.cells.base import Cells
 from lifewright.system.limits import Limits
 

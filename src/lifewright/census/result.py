@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from lifewright.census import files, tables
 from lifewright.census.findings import Findings
-from lifewright.formats.streams import write_blocks
+from lifewright.formats.streams import extension_of, write_blocks
 from lifewright.model.errors import InputError, unknown
 from lifewright.model.numbers import counted
 from lifewright.model.rules.notation import spell_rule
@@ -20,8 +20,7 @@ WRITERS: dict[str, Callable[[Findings], bytes]] = {
 
 def format_of_path(path: str) -> str:
     """The format that a file's name asks for. The default is the one that can be read back."""
-    extension = os.path.splitext(path.lower().removesuffix(".gz"))[1]
-    return {".csv": "csv", ".txt": "table"}.get(extension, "json")
+    return {"csv": "csv", "txt": "table"}.get(extension_of(path), "json")
 
 
 class Census:

@@ -11,7 +11,7 @@ from lifewright.cli.progress import ProgressBar
 from lifewright.formats import catalog
 from lifewright.model.errors import InputError
 from lifewright.model.world import World
-from lifewright.render.course import Driver
+from lifewright.render.driver import Driver
 from lifewright.render.picture import Picture, chosen_format
 from lifewright.system.limits import Limits
 

@@ -8,7 +8,8 @@ from lifewright.cli.console import STANDARD_STREAM, dask_silenced, emit
 from lifewright.cli.progress import ProgressBar
 from lifewright.cli.results import statistics
 from lifewright.cluster import stores
-from lifewright.cluster.boards import ChunkedBoard, scheduled
+from lifewright.cluster.boards import ChunkedBoard
+from lifewright.cluster.workers import scheduled
 from lifewright.engines.dense.engine import DenseEngine
 from lifewright.engines.kinds import AUTO
 from lifewright.model.errors import InputError

@@ -1,15 +1,14 @@
 """Advance a board that is held in chunks, in rounds of k generations between exchanges of halos."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, product
 from math import isqrt
 from typing import Any
 from uuid import uuid4
 
-from lifewright.cluster.connection import connected, failures_explained, from_extra
-from lifewright.cluster.workers import threads_of, warn_if_idle
+from lifewright.cluster.connection import from_extra
+from lifewright.cluster.workers import scheduled
 from lifewright.model.box import Box
 from lifewright.model.cells.packed import row_bytes
 from lifewright.model.errors import InputError
@@ -66,20 +65,6 @@ def _current_client() -> Any:
         return from_extra("distributed").default_client()
     except ValueError:
         return None
-
-
-@contextmanager
-def scheduled(scheduler: Any, limits: Limits) -> Iterator[tuple[dict[str, Any], int]]:
-    """What tells Dask where to compute, and how many threads are there. None means here."""
-    with (
-        nullcontext() if scheduler is None else connected(scheduler) as client,
-        failures_explained(),
-    ):
-        if client is None:
-            yield {"scheduler": "threads", "num_workers": limits.threads}, limits.threads
-        else:
-            warn_if_idle(client)
-            yield {"scheduler": client}, threads_of(client)
 
 
 class ChunkedBoard:
@@ -177,10 +162,8 @@ class ChunkedBoard:
         tasks = (dask.delayed(chunks.measures)(bits, x, y) for bits, (y, x) in places)
         population, around_all = 0, None
         for count, box in dask.compute(*tasks, **self._settings):
-            population, around_all = (
-                population + count,
-                Box(*box).around(around_all) if box else around_all,
-            )
+            if box:
+                population, around_all = population + count, Box(*box).around(around_all)
         return population, around_all
 
 

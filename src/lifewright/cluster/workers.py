@@ -1,14 +1,15 @@
-"""Whoever runs independent tasks: this process, child processes, or a Dask cluster."""
+"""Whoever runs a job's tasks: this process, its threads or its children, or a Dask cluster."""
 
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
 from lifewright.cluster.connection import connected, failures_explained
 from lifewright.model.errors import LifeWarning, WorkerError
+from lifewright.system.limits import Limits
 from lifewright.system.processes import Processes
 
 
@@ -40,16 +41,30 @@ def cluster_workers(scheduler: Any) -> Iterator[Workers]:
                 future = client.submit(partial(_on_same_version, _version(), *call), pure=False)
             return failures_explained()(lambda: future.result())
 
-        warn_if_idle(client)
-        yield Workers(start, failures_explained()(lambda: threads_of(client)))
+        _warn_if_idle(client)
+        yield Workers(start, failures_explained()(lambda: _threads_of(client)))
 
 
-def threads_of(client: Any) -> int:
+@contextmanager
+def scheduled(scheduler: Any, limits: Limits) -> Iterator[tuple[dict[str, Any], int]]:
+    """What tells Dask where to compute, and how many threads are there. None means here."""
+    with (
+        nullcontext() if scheduler is None else connected(scheduler) as client,
+        failures_explained(),
+    ):
+        if client is None:
+            yield {"scheduler": "threads", "num_workers": limits.threads}, limits.threads
+        else:
+            _warn_if_idle(client)
+            yield {"scheduler": client}, _threads_of(client)
+
+
+def _threads_of(client: Any) -> int:
     """How many tasks a cluster can run at once. At least one, as workers may yet join."""
     return max(1, sum(client.nthreads().values()))
 
 
-def warn_if_idle(client: Any) -> None:
+def _warn_if_idle(client: Any) -> None:
     """Say why nothing will happen at first."""
     if not client.nthreads():
         message = "the scheduler has no workers yet; waiting for one (`dask worker ADDRESS`)"

@@ -131,3 +131,13 @@ class Runner(Viewable):
         self._seconds += track.seconds - before
         if self._pilot:
             self._pilot.note_work(track, track.seconds - before)
+
+
+def later(world: World, generations: int, limits: Limits) -> World:
+    """A world so many generations on, by whichever engines suit it."""
+    if not generations:
+        return world
+    check_job(AUTO, world, limits)
+    runner = Runner(world, AUTO, limits, generations)
+    runner.advance(generations)
+    return runner.world()

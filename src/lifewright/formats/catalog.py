@@ -3,7 +3,6 @@
 A format's module is imported when it is needed, since a small job's time is mostly start-up.
 """
 
-import os
 import warnings
 from collections.abc import Iterator
 from importlib import import_module
@@ -13,6 +12,7 @@ from lifewright.formats import detect
 from lifewright.formats.document import Document
 from lifewright.formats.options import ALIVE, DEAD, WriteOptions
 from lifewright.formats.source import Source
+from lifewright.formats.streams import extension_of
 from lifewright.model import editing
 from lifewright.model.cells.packed import PackedRows, packed_bytes
 from lifewright.model.cells.runs import Runs
@@ -198,7 +198,7 @@ def format_of_path(path: str, own_format: str | None = None) -> str | None:
 
     Both versions of Life 1.0x use the same extensions, so a pattern stays in its own.
     """
-    extension = os.path.splitext(path.lower().removesuffix(".gz"))[1][1:]
+    extension = extension_of(path)
     if extension in _OTHER_EXTENSIONS:
         raise InputError(f"{path}: cannot write .{extension}; the formats are {', '.join(FORMATS)}")
     if own_format == "life106" and extension in ("lif", "life"):

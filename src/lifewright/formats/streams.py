@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -136,6 +137,11 @@ def fit_for(file: IO[bytes], blocks: Iterable[bytes]) -> Iterable[bytes]:
         "\n".join(map(inert, text.split("\n"))).encode(encoding, "replace")
         for text in codecs.iterdecode(blocks, "utf-8", "replace")
     )
+
+
+def extension_of(path: str) -> str:
+    """The part of a file's name that shows its format: `rle` of `gun.RLE.gz`."""
+    return os.path.splitext(path.lower().removesuffix(".gz"))[1][1:]
 
 
 def write_blocks(path: str, blocks: Iterable[bytes]) -> None:

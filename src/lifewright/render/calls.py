@@ -7,7 +7,7 @@ from typing import TypeAlias
 from lifewright.model.world import World
 from lifewright.render import drawing, population
 from lifewright.render.camera import USUAL_FIT
-from lifewright.render.course import Driver
+from lifewright.render.driver import Driver
 from lifewright.render.options import Choices, Options
 from lifewright.render.picture import ANIMATIONS, CHARTS, STILLS, Picture, chosen_format
 from lifewright.system.files import check_writable, path_text

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from lifewright.model.box import Box
-from lifewright.model.cells.pixels import pixels_over
+from lifewright.model.cells.pixels import level_to_fit, pixels_over
 from lifewright.model.errors import InputError
 from lifewright.model.world import World
-from lifewright.render.course import Driver
+from lifewright.render.driver import Driver
 from lifewright.render.options import LONGEST_SIDE, Options
 from lifewright.render.timeline import Timeline
 
@@ -58,7 +58,5 @@ def camera_for(scene: Box, options: Options, usual_fit: tuple[int, int]) -> Came
     width, height = options.fit or usual_fit
     if zoom := min(width // scene.width, height // scene.height):
         return Camera(scene, 0, zoom if options.fit else min(zoom, _LARGEST_USUAL_CELL))
-    level = max(max(scene.width // width, scene.height // height).bit_length() - 1, 1)
-    while (view := pixels_over(scene, level)).width > width or view.height > height:
-        level += 1
-    return Camera(view, level, 1)
+    level = level_to_fit(scene, width, height, least=1)
+    return Camera(pixels_over(scene, level), level, 1)

@@ -10,7 +10,7 @@ from lifewright.model.numbers import brief, counted
 from lifewright.model.world import World
 from lifewright.render import raster, svg
 from lifewright.render.camera import USUAL_FIT, Camera, camera_for, scene_of
-from lifewright.render.course import Driver
+from lifewright.render.driver import Driver
 from lifewright.render.frames import frames_of
 from lifewright.render.options import MOST_PIXELS, Options
 from lifewright.render.palette import colours_of

@@ -12,7 +12,7 @@ from lifewright.model.grid import Grid
 from lifewright.model.world import World
 from lifewright.render import palette
 from lifewright.render.camera import Camera
-from lifewright.render.course import Driver
+from lifewright.render.driver import Driver
 from lifewright.render.timeline import Timeline
 
 if TYPE_CHECKING:

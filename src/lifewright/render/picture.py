@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from lifewright.formats.streams import write_blocks
+from lifewright.formats.streams import extension_of, write_blocks
 from lifewright.model.errors import InputError, quoted, suggestion
 from lifewright.model.numbers import brief_size
 from lifewright.model.text import inert
@@ -52,7 +52,7 @@ class Picture:
 
 def chosen_format(format: str | None, path: str | None, known: Sequence[str]) -> str:
     """The format that is named, or else the one that a file's extension stands for."""
-    extension = os.path.splitext((path or "").lower().removesuffix(".gz"))[1][1:]
+    extension = extension_of(path or "")
     choices = f"the formats are {', '.join(known)}"
     if format is None:
         if path is not None and extension not in known:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.numbers import as_count, digits
 from lifewright.model.world import World
-from lifewright.render.course import Driver, strided
+from lifewright.render.driver import Driver, strided
 from lifewright.render.picture import Picture, title_of
 from lifewright.system.limits import Limits
 

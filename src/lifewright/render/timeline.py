@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lifewright.model.box import Box
 from lifewright.model.errors import TooLargeError
 from lifewright.model.world import World
-from lifewright.render.course import Driver, strided
+from lifewright.render.driver import Driver, strided
 from lifewright.render.options import MOST_FRAMES, Options
 
 # The strides shown of a pattern that is not found to repeat.

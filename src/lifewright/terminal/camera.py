@@ -4,7 +4,7 @@ import numpy as np
 
 from lifewright.engines.views.base import View
 from lifewright.model.box import Box
-from lifewright.model.cells.pixels import cells_under, pixels_over, within
+from lifewright.model.cells.pixels import cells_under, level_to_fit, pixels_over, within
 from lifewright.model.cells.shading import Shades
 from lifewright.model.numbers import brief
 
@@ -54,13 +54,9 @@ class Camera:
         if size == self._size and is_in_view and not (is_small and self.level > closest_level):
             return
         self._size = size
-        self.level = max(
-            closest_level, max(cells.width // width, cells.height // height).bit_length() - 3
-        )
-        # A box that straddles two dots does so at every level.
-        while (dots := self.dots_over(cells)).width > max(width, 2) or dots.height > max(height, 2):
-            self.level += 1
-        shift = self.level - CLOSEST_LEVEL
+        finest = cells_under(cells, -CLOSEST_LEVEL)
+        shift = level_to_fit(finest, width, height, least=closest_level - CLOSEST_LEVEL)
+        self.level, dots = shift + CLOSEST_LEVEL, pixels_over(finest, shift)
         self._centre = dots.x + dots.width // 2 << shift, dots.y + dots.height // 2 << shift
 
     def toggle_following(self) -> None:
