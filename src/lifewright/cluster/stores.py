@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from lifewright.cluster.connection import from_extra
-from lifewright.model.errors import InputError, LifeError, PathError, WriteError
+from lifewright.model.errors import InputError, LifeError, PathError, WriteError, quoted
 from lifewright.model.grid import BOX, Grid
 from lifewright.model.grid_names import parse_grid, spell_grid
 from lifewright.model.numbers import as_count
@@ -74,8 +74,11 @@ def read(path: str) -> tuple[Any, Label]:
         size, fields = array.shape[::-1], store.attrs.get(_ATTRIBUTE)
         if fields is None:
             return array, Label(LIFE, Grid(BOX, *size), 0, store.metadata.zarr_format)
-        if not isinstance(fields, dict) or fields.get("version") != _VERSION:
-            raise InputError(f"its `{_ATTRIBUTE}` attribute is damaged, or from a newer release")
+        version = fields.get("version") if isinstance(fields, dict) else None
+        if type(version) is int and version > _VERSION:
+            raise InputError(f"this store has version {quoted(version)}; upgrade Lifewright")
+        if version != _VERSION:
+            raise InputError(f"its `{_ATTRIBUTE}` attribute is damaged")
         rule, grid = parse_rule(fields.get("rule", "")), parse_grid(fields.get("grid", ""), size)
         generation = as_count(fields.get("generation"), "its generation")
         return array, Label(rule, grid, generation, store.metadata.zarr_format)
