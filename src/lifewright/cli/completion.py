@@ -56,5 +56,7 @@ def execute(arguments: argparse.Namespace) -> bool:
         elif action.metavar in ("FILE", "OUT"):
             action.complete = shtab.FILE
     script = shtab.complete(whole, arguments.shell, preamble=_FUNCTIONS[arguments.shell])
+    if arguments.shell == "zsh":  # As shtab 1.14 writes any number of files, only one completes.
+        script = script.replace('"(*)::', '"*:')
     emit(STANDARD_STREAM, [f"{script}\n".encode()])
     return True
