@@ -1,4 +1,7 @@
-"""Conway's Game of Life: exact and fast. The names in `__all__` are the whole public interface."""
+"""Conway's Game of Life: exact and fast.
+
+The names in `__all__` are the whole public interface. Submodules are not part of it.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lifewright.arrays import history, step
 from lifewright.in_place import step_in_place
 from lifewright.model.errors import LifeError, LifeWarning
-from lifewright.pattern import Pattern
+from lifewright.pattern import Pattern, PlacedObject
 from lifewright.reading import classics, parse, read
 from lifewright.soups import census_soup, soup
 from lifewright.universe import Universe
@@ -27,6 +30,7 @@ __all__ = [
     "LifeWarning",
     "Pattern",
     "Picture",
+    "PlacedObject",
     "Universe",
     "census_soup",
     "classics",
@@ -53,7 +57,7 @@ _LATE = {
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_LATE})
+    return [*__all__, *(name for name in globals() if name.startswith("__"))]
 
 
 if not TYPE_CHECKING:  # A checker would take any misspelt name for one of them.

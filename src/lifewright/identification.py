@@ -1,6 +1,7 @@
 """`identify`: what a pattern is or becomes."""
 
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from lifewright.analysis import MAX_GENERATIONS
 from lifewright.analysis.fate import PERIODIC, SETTLES, SPACESHIP, Search, fate_of
@@ -18,7 +19,9 @@ _MOST_CELLS_GAINED = 1_000_000
 _LONGEST_CODE_SHOWN = 200
 
 
-class Identification(NamedTuple):
+# Not a tuple, so that a later release can add a field.
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Identification:
     """The answer of `identify`. What does not apply to its kind is None.
 
     >>> found = lw.identify(lw.parse("b-heptomino"))
@@ -37,13 +40,13 @@ class Identification(NamedTuple):
     symmetry: str | None
     lifespan: int | None
     final_population: int | None
-    objects: dict[str, int] | None
+    objects: dict[str, int] | None = field(hash=False)
     rule: str
     grid: str
 
     def to_dict(self) -> dict[str, Any]:
-        """What `lifewright identify --json` prints."""
-        fields = self._asdict().items()
+        """What `lifewright identify --json` prints, but for `source`."""
+        fields = asdict(self).items()
         return {key: list(value) if isinstance(value, tuple) else value for key, value in fields}
 
     def __str__(self) -> str:
@@ -104,11 +107,8 @@ def identify(pattern: Pattern, *, max_generations: int = MAX_GENERATIONS) -> Ide
 
 def identification_of(world: World, generations: int, limits: Limits) -> Identification:
     """What `identify` returns, within a caller's own limits."""
-    fate, traits, speed = (
-        fate_of(world, Search(generations, _MOST_CELLS_GAINED, limits)),
-        Traits(),
-        None,
-    )
+    fate = fate_of(world, Search(generations, _MOST_CELLS_GAINED, limits))
+    traits, speed = Traits(), None
     if fate.kind in PERIODIC and fate.period and fate.displacement:
         traits = traits_of(world, fate.period, fate.kind == SPACESHIP, limits)
         speed = speed_of(fate.period, fate.displacement) if fate.kind == SPACESHIP else None

@@ -37,7 +37,11 @@ _BYTES_PER_LISTED_CELL = 128
 
 
 class PlacedObject(NamedTuple):
-    """One of `Pattern.objects`. The apgcode is None for a cluster that is not periodic alone."""
+    """One of `Pattern.objects`. The apgcode is None for a cluster that is not periodic alone.
+
+    >>> lw.parse("blinker").shift(5, 7).objects()[0][:4]
+    ('xp2_7', 'blinker', 5, 7)
+    """
 
     apgcode: str | None
     name: str | None
@@ -68,10 +72,10 @@ class Pattern:
 
     __slots__ = ("_world",)
 
-    def __init__(self, world: World) -> None:
-        if not isinstance(world, World):
+    def __init__(self, _world: World, /) -> None:
+        if not isinstance(_world, World):
             raise InputError("make a Pattern with lw.read, lw.parse or Pattern.from_numpy")
-        self._world = world
+        self._world = _world
 
     @classmethod
     def from_numpy(

@@ -35,7 +35,8 @@ def test_gun_or_puffer_grows_linearly_with_its_own_period(name, period):
 
 def test_pulsar_beside_a_gun_of_another_period_does_not_change_it():
     pattern = lw.parse("simkin-gun") | lw.parse("tumbler").shift(0, 200)
-    assert lw.identify(pattern)[:2] == ("linear-growth", 120)
+    found = lw.identify(pattern)
+    assert (found.kind, found.period) == ("linear-growth", 120)
 
 
 def gun_with_eater(distance):

@@ -36,10 +36,10 @@ class Census:
 
     __slots__ = ("_findings",)
 
-    def __init__(self, findings: Findings) -> None:
-        if not isinstance(findings, Findings):
+    def __init__(self, _findings: Findings, /) -> None:
+        if not isinstance(_findings, Findings):
             raise InputError("make a Census with lw.run_census or Census.read")
-        self._findings = findings
+        self._findings = _findings
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Census":

@@ -16,15 +16,25 @@ STILLS, ANIMATIONS, CHARTS = ("png", "svg"), ("gif", "webp"), ("png", "svg", "cs
 class Picture:
     """What `Pattern.render`, `animate` and `plot` give. A notebook shows it, and saves it inline.
 
-    `data` is the content of a file in `format`.
-
     >>> picture = lw.parse("glider").animate()
     >>> picture.format, picture.data[:6]
     ('gif', b'GIF89a')
     """
 
-    def __init__(self, data: bytes, format: str, title: str) -> None:
-        self.data, self.format, self._title = data, format, title
+    __slots__ = ("_data", "_format", "_title")
+
+    def __init__(self, _data: bytes, _format: str, _title: str, /) -> None:
+        self._data, self._format, self._title = _data, _format, _title
+
+    @property
+    def data(self) -> bytes:
+        """The content of the file."""
+        return self._data
+
+    @property
+    def format(self) -> str:
+        """`png`, `svg`, `gif`, `webp` or `csv`."""
+        return self._format
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Write the file, whole or not at all."""
