@@ -30,7 +30,8 @@ def test_known_patterns_are_what_is_published(facts, section):
     [("gosper-gun", 30), ("simkin-gun", 120), ("puffer-train", 140), ("infinite-growth", 288)],
 )
 def test_gun_or_puffer_grows_linearly_with_its_own_period(name, period):
-    assert identified(name)[:2] == ("linear-growth", period)
+    found = identified(name)
+    assert (found.kind, found.period) == ("linear-growth", period)
 
 
 def test_pulsar_beside_a_gun_of_another_period_does_not_change_it():
