@@ -318,7 +318,7 @@ def test_picture_with_many_shades_gets_a_warning():
         (saved(np.zeros((0, 2))), "1x1 or more"),
         (saved(2 * BOARD), "cells must be 0 or 1"),
         (saved(BOARD) * 2, "goes on after its array"),
-        (b"P4 999999999 999999999\n\0", "cut short"),
+        (b"P4 99999 99999\n\0", "cut short"),
         (picture(INK, save_all=True, append_images=[Image.fromarray(~INK)]), "animation"),
         (picture(INK, format="GIF").replace(b"GIF87a", b"GIF89a"), "GIF"),
     ],

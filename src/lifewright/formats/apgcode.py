@@ -38,13 +38,7 @@ def looks_like(text: str) -> bool:
 
 def read(lines: Lines, options: ReadOptions) -> Document:
     """Read one code, in the orientation in which it is written."""
-    texts = [Line(number, piece.strip()) for number, text in lines for piece in pieces(text)]
-    codes = [Line(number, text.lower()) for number, text in texts if looks_like(text)]
-    if not codes:
-        raise lines.error(lines.last_number or 1, "expected an apgcode such as xq4_153")
-    if codes[1:]:
-        raise lines.error(codes[1].number, "a second apgcode; a file holds one pattern")
-    number, code = codes[0]
+    number, code = _only_code(lines)
     if code.startswith(("yl", "ov_", "zz_")):
         cause = f"{quoted(code)} names a kind of pattern and holds no cells; only xs, xp and xq do"
         raise lines.error(number, cause)
@@ -57,6 +51,21 @@ def read(lines: Lines, options: ReadOptions) -> Document:
         cause = f"the code announces {counted(int(parts[2]), 'cell')}, but has {cells.population}"
         raise lines.error(number, cause)
     return Document(World(cells, LIFE, PLANE))
+
+
+def _only_code(lines: Lines) -> Line:
+    found = None
+    for number, text in lines:
+        codes = list(filter(looks_like, map(str.strip, pieces(text))))
+        if len(codes) + bool(found) > 1:
+            raise lines.error(number, "a second apgcode; a file holds one pattern")
+        if codes:
+            found = Line(number, codes[0].lower())
+        else:
+            lines.count_as_text(text)
+    if found is None:
+        raise lines.error(lines.last_number or 1, "expected an apgcode such as xq4_153")
+    return found
 
 
 def decode(strips: str) -> Cells:

@@ -8,15 +8,14 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lifewright.formats import detect
+from lifewright.formats import detect, sizes
 from lifewright.formats.document import Document
 from lifewright.formats.options import ALIVE, DEAD, WriteOptions
+from lifewright.formats.sizes import FRAME, LIST, TREE
 from lifewright.formats.source import Source
 from lifewright.formats.streams import extension_of
 from lifewright.model import editing
-from lifewright.model.cells.packed import PackedRows, packed_bytes
-from lifewright.model.cells.runs import Runs
-from lifewright.model.errors import InputError, LifeWarning, TooLargeError, unknown
+from lifewright.model.errors import InputError, LifeWarning, unknown
 from lifewright.model.grid import BOX, PLANE, Grid
 from lifewright.model.grid_names import spell_grid
 from lifewright.model.numbers import brief
@@ -26,11 +25,6 @@ from lifewright.model.world import World
 
 if TYPE_CHECKING:
     from lifewright.formats.study import Study
-
-# How a format sets cells down: every cell of a frame, the live cells in turn, or as a tree.
-FRAME, LIST, TREE = "frame", "list", "tree"
-# A tree can describe far more than can be written out. These make files of several gigabytes.
-_MOST_LISTED_CELLS, _MOST_FRAMED_CELLS = 10**9, 10**10
 
 
 class Format(NamedTuple):
@@ -155,20 +149,7 @@ def check_write(format: str, options: WriteOptions) -> None:
 
 def check_size(world: World, format: str, options: WriteOptions) -> None:
     """Refuse a pattern that only a tree can hold."""
-    layout, advice = FORMATS[format].layout, "; write it as .mc, or ask for --stats"
-    # Cells that are held as runs or rows take no more room as RLE, however many they are.
-    is_compact = format == "rle" and isinstance(world.cells, PackedRows | Runs)
-    if layout == LIST and not is_compact and world.cells.population > _MOST_LISTED_CELLS:
-        cells = brief(world.cells.population)
-        raise TooLargeError(f"{cells} live cells are too many for the {format} format{advice}")
-    if layout == FRAME:
-        what = f"a frame of {world.frame.in_words()} cells in the {format} format"
-        if not world.is_board and world.frame.width * world.frame.height > _MOST_FRAMED_CELLS:
-            raise TooLargeError(f"{what} is too large to write{advice}")
-        try:
-            options.limits.require(packed_bytes(world.frame), what)
-        except TooLargeError as error:
-            raise TooLargeError(f"{error}{advice}") from None
+    sizes.check(world, format, FORMATS[format].layout, options)
 
 
 def _losses(world: World, format: Format) -> Iterator[str]:

@@ -82,25 +82,40 @@ def load(path: str) -> Checkpoint:
             header_line, rest = file.readline(), memoryview(file.read())
         except OSError as error:
             raise InputError(f"{path}: cannot read: {reason(error)}") from error
+    damaged = InputError(
+        f"{path}: the checkpoint is damaged or cut short; delete it to start again"
+    )
     digest = hashlib.sha256(CHECKPOINT_SIGNATURE + header_line)
     digest.update(rest[:-_DIGEST_BYTES])
     if digest.digest() != rest[-_DIGEST_BYTES:]:
-        raise InputError(
-            f"{path}: the checkpoint is damaged or cut short; delete it to start again"
-        )
-    header = json.loads(header_line)
+        raise damaged
+    try:
+        return _parsed(json.loads(header_line), rest[:-_DIGEST_BYTES])
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        raise damaged from None
+
+
+def _parsed(header: Any, data: memoryview) -> Checkpoint:
+    """A checksum shows only that the file is as it was written, by whatever program."""
     if header["version"] != _VERSION:
-        raise InputError(
-            f"{path}: the checkpoint has version {quoted(header['version'])}; upgrade Lifewright"
-        )
-    start, reached = _worlds([header["start"], header["reached"]], rest)
-    return Checkpoint(start, int(header["goal"], 16), reached)
+        version = quoted(header["version"])
+        raise InputError(f"the checkpoint has version {version}; upgrade Lifewright")
+    start, reached = _worlds([header["start"], header["reached"]], data)
+    goal = int(header["goal"], 16)
+    is_same_job = (start.rule, start.grid) == (reached.rule, reached.grid)
+    if not is_same_job or not start.generation <= reached.generation <= goal:
+        raise ValueError
+    return Checkpoint(start, goal, reached)
 
 
 def _worlds(descriptions: list[dict[str, Any]], data: memoryview) -> Iterator[World]:
     def value_of(plain: Any) -> Any:
         nonlocal data
         if isinstance(plain, dict):
+            if plain["type"] not in ("bytes", "q", "Q", "I"):
+                raise ValueError
             block, data = bytes(data[: plain["bytes"]]), data[plain["bytes"] :]
             return (
                 block if plain["type"] == "bytes" else _little_endian(array(plain["type"], block))
@@ -111,4 +126,4 @@ def _worlds(descriptions: list[dict[str, Any]], data: memoryview) -> Iterator[Wo
 
     for description in descriptions:
         state = {key: value_of(plain) for key, plain in description.items()}
-        yield pickling.world_of({"version": 1, **Notes()._asdict(), **state})
+        yield pickling.world_of({**state, "version": 1, **Notes()._asdict()})

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from lifewright.formats import apgcode, catalog, detect
-from lifewright.formats.lines import Line, Lines
+from lifewright.formats.lines import LINE_BYTES, Line, Lines
 from lifewright.formats.markup import pieces
 from lifewright.formats.rle import syntax
 from lifewright.formats.source import Source
+from lifewright.model.ceilings import TEXT_LINES
 from lifewright.model.errors import InputError
 from lifewright.model.world import World
 
@@ -47,6 +48,10 @@ def _parts(lines: Lines, format: str) -> Iterator[tuple[str, list[Line]]]:
             yield "rle", part
             part, has_begun = [], False
         part.append(line)
+        if has_begun:
+            lines.check_length(len(part), "an RLE this long", LINE_BYTES)
+        else:
+            lines.check_count(len(part), TEXT_LINES, "lines in a row that hold no cells")
         if not text or text.startswith("#"):
             continue
         is_cells = syntax.starts_body(text) or ("$" in text and " " not in text)

@@ -5,13 +5,11 @@ starts a board or a matrix, and `1 1` a matrix or a study. The lines that follow
 left is a broken file, and then the aim is to pick the reader whose message will make sense.
 """
 
-from lifewright.formats.fields import cell_value, fields_of, is_numeric
+from lifewright.formats.fields import MOST_FIELDS, cell_value, fields_of, is_numeric
 from lifewright.formats.lines import PREVIEW_CHARACTERS, Line, Lines
 from lifewright.formats.options import Symbols
 from lifewright.formats.titles import cell_characters, first_data_line, is_mostly
 
-# Four fields tell a longer row from a header or a size.
-_FIELDS_THAT_MATTER = 4
 # Every pattern file has something else, so plain task files are spared the search for signatures.
 _TASK_CHARACTERS = set("0123456789.X \t\n,;[]{}")
 
@@ -65,7 +63,7 @@ def _starts_study(first: list[str], second: list[str], third: list[str]) -> bool
 
 
 def _fields(line: Line | None) -> list[str]:
-    return fields_of(line.text, _FIELDS_THAT_MATTER)[:_FIELDS_THAT_MATTER] if line else []
+    return fields_of(line.text, MOST_FIELDS)[:MOST_FIELDS] if line else []
 
 
 def _is_matrix_row(fields: list[str]) -> bool:

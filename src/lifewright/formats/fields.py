@@ -7,6 +7,8 @@ from lifewright.model.errors import InputError, quoted
 from lifewright.model.numbers import parse_integer
 
 _PADDING_TO_SPACES = dict.fromkeys(map(ord, PADDING), " ")
+# Four fields tell a longer row from a header or a size.
+MOST_FIELDS = 4
 _BOOLEANS = {"true": "1", "false": "0"}
 
 
@@ -22,19 +24,21 @@ def is_numeric(field: str) -> bool:
 
 def cell_value(field: str) -> str | None:
     """`"0"` or `"1"` for any spelling of them, such as `1.0`, `1e+00` or `TRUE`. Otherwise None."""
-    if "^" in field or re.match(r"[-+]?0[0-9_]", field):  # `001` is three cells run together.
+    text = _BOOLEANS.get(field.lower(), field)
+    if re.match(r"[-+]?0[0-9_]", text):  # `001` is three cells run together.
         return None
     try:
-        value = parse_integer(_BOOLEANS.get(field.lower(), field))
-    except InputError:
+        # A float is quick, and settles all but the likes of 1.00000000000000000001.
+        value = parse_integer(text) if float(text) in (0, 1) else None
+    except ValueError:
         return None
     return str(value) if value in (0, 1) else None
 
 
 def integers_of(lines: Lines, line: Line, expected: str) -> list[int]:
-    """The whole numbers on a line. `expected` describes the line for an error message."""
+    """The first few whole numbers on a line, which `expected` describes for an error message."""
     integers = []
-    for field in fields_of(line.text):
+    for field in fields_of(line.text, MOST_FIELDS)[:MOST_FIELDS]:
         try:
             integer = parse_integer(field)
         except InputError as error:

@@ -1,16 +1,20 @@
 """Numbered lines of a stream of text, for readers that say where a mistake is."""
 
+import re
 import warnings
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lifewright.model import ceilings
 from lifewright.model.errors import InputError, LifeWarning, TooLargeError
 from lifewright.system.limits import Limits
 
 # Python holds a few copies of a line while a reader takes it apart.
 _BYTES_PER_CHARACTER = 4
 _ALWAYS_ALLOWED_BYTES = 4 << 20
+# What a line that is kept takes, besides its text.
+LINE_BYTES = 160
 
 # Enough of the start of a text to tell its format, unless all of it is comment.
 PREVIEW_CHARACTERS = 1 << 15
@@ -44,6 +48,7 @@ class Lines:
         self._blocks, self._limits, self._padding = blocks, limits, padding
         self._text, self._position, self._lines_passed = "", 0, first - 1
         self._ahead: deque[Line] = deque()
+        self._text_lines = self._text_characters = 0
 
     def __iter__(self) -> Iterator[Line]:
         return iter(self.take, None)
@@ -103,12 +108,36 @@ class Lines:
             try:
                 self._limits.require(count * bytes_each, what)
             except TooLargeError as error:
-                raise TooLargeError(f"{self.name}:{self._lines_passed + 1}: {error}") from None
+                raise self._too_large(str(error)) from None
+
+    def check_count(self, count: int, most: int, things: str) -> None:
+        """Refuse more of something than its fixed limit."""
+        if count > most:
+            raise self._too_large(f"this is over the limit of {most:,} {things}")
+
+    def count_as_text(self, text: str) -> None:
+        """Note a line that holds no cells. The limit on memory would never end such lines."""
+        self._text_lines += 1
+        self._text_characters += len(text)
+        self.check_count(self._text_lines, ceilings.TEXT_LINES, "lines of comment and other text")
+        things = "characters of comment and other text"
+        self.check_count(self._text_characters, ceilings.TEXT_CHARACTERS, things)
+
+    def _too_large(self, cause: str) -> TooLargeError:
+        return TooLargeError(f"{self.name}:{self._lines_passed + 1}: {cause}")
 
     def _read(self) -> Line | None:
+        first = self._lines_passed
         while (line := self._read_any()) and not line.text.strip(self._padding):
-            pass
+            # A spreadsheet may end in a million empty rows, which go a block at a time.
+            if self._lines_passed > first + 1 and (empty := self._empty_rows()):
+                self._lines_passed += empty[0].count("\n")
+                self._position = empty.end()
+            self.check_count(self._lines_passed - first, ceilings.EMPTY_ROWS, "empty rows")
         return line
+
+    def _empty_rows(self) -> re.Match[str] | None:
+        return re.compile(f"[{re.escape(self._padding)}\n]*\n").match(self._text, self._position)
 
     def _read_any(self) -> Line | None:
         end = self._find_line_end()
@@ -130,6 +159,7 @@ class Lines:
             if "\n" in block:
                 break
             length += len(block)
+            self.check_count(length, ceilings.LINE_CHARACTERS, "characters on a line")
             self.check_length(length, "a line this long")
         else:
             parts.append("\n" if length else "")

@@ -19,6 +19,7 @@ from lifewright.formats.remarks import (
     is_rule,
     lettered_lines,
 )
+from lifewright.model import ceilings
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.quadtree import (
     LEAF_LEVEL,
@@ -123,6 +124,7 @@ class _Nodes:
     def _parts(self, line: Line, level: int, quarters: list[int]) -> list[int]:
         if level == 0:
             raise self._lines.error(line.number, "a node's level must be 1 or more")
+        self._lines.check_count(level, ceilings.TREE_LEVELS, "levels in a tree")
         for quarter in filter(None, quarters):
             if quarter >= len(self._levels):
                 cause = (

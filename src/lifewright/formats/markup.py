@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 from lifewright.formats.lines import PREVIEW_CHARACTERS, SPACES, Line, Lines
 from lifewright.formats.titles import is_title
+from lifewright.model.ceilings import TEXT_LINES
 
 # A mark that starts or ends a block of code. A fence may name a language.
-_TAG = r"(?i)\[/?(?:code|quote|pre)\b[^\]]*\]|</?(?:pre|code|tt)\b[^>]*>|^\s*(?:```|~~~)\w*\s*$|`+"
+_TAG = r"(?i)\[/?(?:code|quote|pre)\b[^][]*\]|</?(?:pre|code|tt)\b[^<>]*>|^\s*(?:```|~~~)\w*\s*$|`+"
 _QUOTE, _BREAK = r"^\s*(?:>\s?)+", r"(?i)<br\s*/?>"
+_ROW_OF_CELLS = r"(?m)^(?:[^\S\n]|>)*+(?:\.[.Oo*]*+|O[.O]*+)[^\S\n]*+$"
 _PLAIN_SPACES = str.maketrans(dict.fromkeys(SPACES.replace("\t", "") + "\ufeff", " "))
 
 _ANY_CELLS = ".Oo*"
+# Life 1.05 has one of these for every few cells.
+_BLOCK_START = r"(?i)#P[-+0-9,\s]*"
 
 
 def pieces(text: str, comment_marks: tuple[str, ...] = ("#", "!")) -> list[str]:
@@ -24,6 +28,22 @@ def pieces(text: str, comment_marks: tuple[str, ...] = ("#", "!")) -> list[str]:
         text = text.translate(_PLAIN_SPACES)
     parts = re.split(_TAG, text) if any(mark in text for mark in "[<`~") else [text]
     return [part.rstrip() for part in parts]
+
+
+def lines_in_pieces(
+    lines: Lines, comment_marks: tuple[str, ...] = ("#", "!")
+) -> Iterator[tuple[Line, list[str]]]:
+    """Every line that is left, with its `pieces`. Those with no cells cannot go on for ever."""
+    idle = 0
+    for line in lines.with_blanks():
+        parts = pieces(line.text, comment_marks)
+        is_comment = parts[0].startswith(comment_marks)
+        idle = idle + 1 if is_comment or not any(parts) else 0
+        if idle:
+            lines.check_count(idle, TEXT_LINES, "lines in a row that hold no cells")
+            if is_comment and not re.fullmatch(_BLOCK_START, parts[0]):
+                lines.count_as_text(line.text)
+        yield line, parts
 
 
 def is_prose(text: str) -> bool:
@@ -40,14 +60,15 @@ def pattern_lines(lines: Lines, signature: str) -> Iterator[Line]:
     """
     preview = lines.preview(PREVIEW_CHARACTERS)
     found = re.search(rf"(?im)^(?:[^\n#!]*[]>`])?[^\S\n]*{signature}", preview)
-    if found and re.search(r"(?m)^[\s>]*\.[.Oo*]*\s*$|^[\s>]*O[.O]*\s*$", preview[: found.start()]):
+    if found and re.search(_ROW_OF_CELLS, preview[: found.start()]):
         found = None
     first_number = preview.count("\n", 0, found.start()) + 1 if found else 1
     comments: list[Line] = []
     has_begun = False
-    for number, text in lines.with_blanks():
-        parts = pieces(text) if number >= first_number else []
-        for index, part in enumerate(parts):
+    for (number, text), parts in lines_in_pieces(lines):
+        if not has_begun and any(parts) and not parts[0].startswith(("#", "!")):
+            lines.count_as_text(text[:PREVIEW_CHARACTERS])
+        for index, part in enumerate(parts if number >= first_number else ()):
             if index and has_begun:
                 return
             if index:

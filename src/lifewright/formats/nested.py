@@ -82,7 +82,9 @@ class _Source:
         parts, length, number = [first.text], len(first.text), first.number
         for line in lines:
             parts += "\n" * (line.number - number), line.text
-            length, number = length + len(line.text), line.number
+            length, number = length + len(line.text) + line.number - number, line.number
+            if is_comment(line.text):
+                lines.count_as_text(line.text)
             lines.check_length(length, "a nested list this long")
         self.text = "".join(parts)
         if key := re.compile(_OBJECT_KEY).match(self.text, self.opening):

@@ -3,7 +3,6 @@
 import io
 import warnings
 from collections.abc import Iterator
-from tokenize import TokenError
 
 import numpy as np
 from numpy.lib import format as npy
@@ -13,14 +12,13 @@ from lifewright.formats.options import WriteOptions
 from lifewright.formats.source import Source
 from lifewright.model import ndarrays
 from lifewright.model.cells.packed import PackedRows
-from lifewright.model.errors import InputError
+from lifewright.model.errors import InputError, quoted
 from lifewright.model.world import World
 
 
 def read(source: Source) -> Document:
     """Read an array of bool, integer or float cells, in either order."""
-    data = source.data("npy")
-    file = io.BytesIO(data)
+    file = io.BytesIO(source.head("npy"))
     try:
         with warnings.catch_warnings(action="ignore"):  # About headers from Python 2.
             is_first_version = npy.read_magic(file) == (1, 0)
@@ -28,17 +26,19 @@ def read(source: Source) -> Document:
                 npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
             )
             shape, is_fortran, kind = read_header(file)
-    except (ValueError, TypeError, SyntaxError, TokenError):
+    except Exception:  # NumPy hands the text to Python's parser, and lets any error through.
         raise source.error("the array's header is damaged") from None
-    if len(shape) != 2 or min(shape) < 0:
-        raise source.error(f"expected an array of rows and columns, found one of shape {shape}")
+    if len(shape) != 2 or min(shape) < 0 or bool in map(type, shape):
+        raise source.error(
+            f"expected an array of rows and columns, found one of shape {quoted(shape)}"
+        )
     if kind.kind not in ndarrays.CELL_KINDS:
         raise source.error(f"expected bool, integer or float cells, found {kind}")
     height, width = shape
-    expected, found = height * width * kind.itemsize, len(data) - file.tell()
-    if found != expected:
-        raise source.wrong_length("array", expected, found)
     source.admit(width, height)
+    data = source.data(expected := height * width * kind.itemsize)
+    if (found := len(data) - file.tell()) != expected:
+        raise source.wrong_length("array", expected, found)
     array = np.frombuffer(data, kind, offset=file.tell())
     try:
         board = ndarrays.as_boards(array.reshape(shape, order="F" if is_fortran else "C"))

@@ -11,14 +11,16 @@ from lifewright.formats.rows_out import RowStyle, render
 from lifewright.formats.source import Source
 from lifewright.formats.streams import LATIN_1_FALLBACK
 from lifewright.model.box import Box
+from lifewright.model.ceilings import TEXT_CHARACTERS
 from lifewright.model.cells.packed import PackedRows, packed_bytes, row_bytes
 from lifewright.model.cells.turning import REVERSED_BITS
 from lifewright.model.errors import quoted
 from lifewright.model.numbers import counted
 from lifewright.model.world import World
 
-_GAP = r"(?:\s|#[^\r\n]*+)++"
-_HEADER = rf"\s*P[14]{_GAP}([0-9]{{1,18}}){_GAP}([0-9]{{1,18}})(?:#[^\r\n]*+)?\s"
+_GAP = r"(?:\s++|#[^\r\n]*+)++"
+_HEADER = rf"\s*+P[14]{_GAP}([0-9]{{1,18}}){_GAP}([0-9]{{1,18}})(?:#[^\r\n]*+)?\s"
+_CHARACTERS_PER_CELL = 8
 _NO_HEADER = "expected a PBM header: P1 or P4, a width and a height"
 
 
@@ -26,36 +28,37 @@ def read(source: Source) -> Document:
     """Read one picture, of either kind."""
     header, rows = _read_packed(source) if source.binary_format else _read_plain(source)
     remarks = Remarks(source.lines, source.options.overrides)
-    for comment in re.findall(r"#([^\r\n]*)", header):
-        remarks.add_labelled(comment)
+    for comment in re.finditer(r"#([^\r\n]*)", header):
+        source.lines.count_as_text(comment[1])
+        remarks.add_labelled(comment[1])
     return Document(World.boxed(rows)._replace(notes=remarks.notes))
 
 
 def _read_packed(source: Source) -> tuple[str, PackedRows]:
-    data = source.data("pbm")
-    header = re.match(_HEADER.encode(), data)
+    header = re.match(_HEADER.encode(), source.head("pbm"))
     if header is None:
         raise source.error(_NO_HEADER)
     frame = Box(0, 0, int(header[1]), int(header[2]))
-    expected, found = packed_bytes(frame), len(data) - header.end()
+    source.admit(frame.width, frame.height)
+    data = source.data(expected := packed_bytes(frame))
+    found = len(data) - header.end()
     if found != expected and data[header.end() + expected :] != b"\n":
         raise source.wrong_length("picture", expected, found)
-    source.admit(frame.width, frame.height)
     # PBM has the first cell in the high bit, and anything at all in the spare bits.
     padded = frame._replace(width=8 * row_bytes(frame.width))
-    rows = PackedRows(padded, data[header.end() :][:expected].translate(REVERSED_BITS)).window(
-        frame
-    )
+    data = data[header.end() : header.end() + expected].translate(REVERSED_BITS)
+    rows = PackedRows(padded, data).window(frame)
     return header[0].decode("utf-8", LATIN_1_FALLBACK), rows
 
 
 def _read_plain(source: Source) -> tuple[str, PackedRows]:
     lines = source.lines
-    text = _whole_text(lines)
-    header = re.match(_HEADER, text)
+    header = re.match(_HEADER, lines.preview(TEXT_CHARACTERS) + "\n")
     if header is None:
         raise lines.error(1, _NO_HEADER)
     width, height = int(header[1]), int(header[2])
+    source.admit(width, height)
+    text = _whole_text(lines, width * height)
     body = re.sub("#.*", "", text[header.end() :])
     if stray := re.search(r"[^01\s]", body):
         number = 1 + header[0].count("\n") + body.count("\n", 0, stray.start())
@@ -66,17 +69,18 @@ def _read_plain(source: Source) -> tuple[str, PackedRows]:
             f"the header announces {counted(width * height, 'cell')}, but there are {len(bits):,}"
         )
         raise lines.error(text.rstrip().count("\n") + 1, cause)
-    source.admit(width, height)
     rows = (int(bits[start : start + width][::-1], 2) for start in range(0, len(bits), width))
     return header[0], PackedRows.from_rows(Box(0, 0, width, height), rows)
 
 
-def _whole_text(lines: Lines) -> str:
-    texts = []
-    for line in lines.with_blanks():
-        texts.append(line.text + "\n")
-        lines.check_length(lines.characters_read, "a picture this large", bytes_each=8)
-    return "".join(texts)
+def _whole_text(lines: Lines, cells: int) -> str:
+    size = TEXT_CHARACTERS
+    while len(text := lines.preview(size)) >= size:
+        if len(text) > TEXT_CHARACTERS + _CHARACTERS_PER_CELL * cells:
+            raise lines.error(1, "the file goes on far past the size that its header announces")
+        lines.check_length(size, "a picture this large", bytes_each=8)
+        size *= 2
+    return text
 
 
 def write(world: World, options: WriteOptions) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lifewright.formats.document import Document
-from lifewright.formats.lines import Line, Lines
+from lifewright.formats.lines import LINE_BYTES, Line, Lines
 from lifewright.formats.markup import pattern_lines
 from lifewright.formats.options import ReadOptions, WriteOptions
 from lifewright.formats.remarks import SECOND_PATTERN, Remarks, encoded, labelled_lines
@@ -36,7 +36,8 @@ def read(lines: Lines, options: ReadOptions) -> Document:
             remarks.add_labelled(text[1:])
         elif rows or not re.match(r"#+\s*[^\W_]|#$", text):
             rows.append(line)
-            lines.check_length(lines.characters_read, "a pattern this long", bytes_each=2)
+            held = 2 * lines.characters_read + LINE_BYTES * len(rows)
+            lines.check_length(held, "a pattern this long", bytes_each=1)
     while rows and not rows[-1].text:
         rows.pop()
     # Spaces are dead cells in a drawing that has no dots, and only layout in one that has.

@@ -12,31 +12,30 @@ from lifewright.formats.document import Document
 from lifewright.formats.options import WriteOptions
 from lifewright.formats.source import Source
 from lifewright.model.box import Box
-from lifewright.model.cells.packed import PackedRows
-from lifewright.model.errors import InputError, LifeWarning
+from lifewright.model.ceilings import PNG_PIXELS
+from lifewright.model.cells.packed import PackedRows, row_bytes
+from lifewright.model.errors import InputError, LifeWarning, TooLargeError
 from lifewright.model.world import Notes, World
 
 _MID_GREY = 128
-_LONGEST_SIDE = 2**31 - 1
 # Pillow holds a byte a pixel of a black and white picture, and a few copies of four for any other.
 _BYTES_PER_BIT, _BYTES_PER_COLOUR = 2, 16
 # Pillow's name for packed rows with the lowest bit first and 1 for black.
 _PACKED = "1;IR"
 
+# The signature, and then chunks: a length, a kind, the content and a checksum.
+_SIGNATURE_BYTES, _CHUNK, _CHECKSUM_BYTES = 8, struct.Struct(">I4s"), 4
+_HEADER = struct.Struct(">16xIIBB")
+_CHANNELS = {2: 3, 4: 2, 6: 4}  # Of each colour type that has more than one.
+_INFLATED_BYTES = 1 << 22
+
 
 def read(source: Source) -> Document:
     """Read a picture of any colour type."""
-    data = source.data("png")
     try:
-        # Unlike Image.open, this leaves the limit on size to --max-memory.
-        PngImagePlugin.PngImageFile(io.BytesIO(data)).verify()
-        image = PngImagePlugin.PngImageFile(io.BytesIO(data))
-        is_bits = image.mode == "1" and not image.has_transparency_data
-        source.admit(*image.size, _BYTES_PER_BIT if is_bits else _BYTES_PER_COLOUR)
-        if image.n_frames > 1:
-            raise source.error("this is an animation, and a pattern is one picture")
-        image.load()
-        bits = image if is_bits else _black_and_white(image, source.name)
+        with warnings.catch_warnings(action="ignore"):  # About chunks that Pillow passes over.
+            image = _decoded(source)
+        bits = image if _is_bits(image) else _black_and_white(image, source.name)
     except InputError:
         raise
     except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error, zlib.error):
@@ -47,6 +46,46 @@ def read(source: Source) -> Document:
     )
     notes = Notes(name, author, tuple(image.text.get("Comment", "").splitlines()))
     return Document(World.boxed(rows)._replace(notes=notes))
+
+
+def _decoded(source: Source) -> PngImagePlugin.PngImageFile:
+    width, height, depth, colour_type = _HEADER.unpack_from(source.head("png"))
+    if width * height > PNG_PIXELS:
+        raise _too_large(f"{source.name}: {Box(0, 0, width, height).in_words()}")
+    source.admit(width, height, _BYTES_PER_BIT)
+    size = height * (1 + row_bytes(width * depth * _CHANNELS.get(colour_type, 1)))
+    data = source.data(2 * size)
+    # Unlike Image.open, this leaves the limit on size to us.
+    PngImagePlugin.PngImageFile(io.BytesIO(data)).verify()
+    image = PngImagePlugin.PngImageFile(io.BytesIO(data))
+    source.admit(*image.size, _BYTES_PER_BIT if _is_bits(image) else _BYTES_PER_COLOUR)
+    if image.n_frames > 1:
+        raise source.error("this is an animation, and a pattern is one picture")
+    if image.size != (width, height) or not _has_pixels(data, size):
+        raise EOFError
+    image.load()
+    return image
+
+
+def _is_bits(image: Image.Image) -> bool:
+    return image.mode == "1" and not image.has_transparency_data
+
+
+def _too_large(what: str) -> TooLargeError:
+    return TooLargeError(f"{what} is over the limit of {PNG_PIXELS:,} pixels for a PNG")
+
+
+def _has_pixels(data: bytes, size: int) -> bool:
+    """Whether the pixels inflate to so many bytes. Pillow would paint the rest black in silence."""
+    chunks, start, inflater = memoryview(data), _SIGNATURE_BYTES, zlib.decompressobj()
+    while size > 0 and start < len(data):
+        length, kind = _CHUNK.unpack_from(data, start)
+        start += _CHUNK.size
+        block: bytes | memoryview = chunks[start : start + length * (kind == b"IDAT")]
+        while size > 0 and (pixels := inflater.decompress(block, _INFLATED_BYTES)):
+            size, block = size - len(pixels), inflater.unconsumed_tail
+        start += length + _CHECKSUM_BYTES
+    return size <= 0
 
 
 def _black_and_white(image: Image.Image, name: str) -> Image.Image:
@@ -71,8 +110,8 @@ def _black_and_white(image: Image.Image, name: str) -> Image.Image:
 def write(world: World, options: WriteOptions) -> Iterator[bytes]:
     """The frame in black and white, with the notes under PNG's standard keywords."""
     frame, (name, author, comments) = world.frame, world.notes
-    if max(frame.width, frame.height) > _LONGEST_SIDE:
-        raise InputError(f"a PNG cannot be {frame.in_words()}")
+    if frame.width * frame.height > PNG_PIXELS:
+        raise _too_large(frame.in_words())
     options.limits.require(_BYTES_PER_BIT * frame.width * frame.height, f"a {frame.in_words()} PNG")
     texts = PngImagePlugin.PngInfo()
     for keyword, text in ("Title", name), ("Author", author), ("Comment", "\n".join(comments)):

@@ -7,8 +7,7 @@ from lifewright.formats.lines import Lines
 from lifewright.formats.options import Symbols
 from lifewright.formats.rle import syntax
 from lifewright.formats.titles import cell_characters, is_comment, is_mostly, is_title
-
-_MOST_CHARACTERS = 1 << 24
+from lifewright.model import ceilings
 
 _SIGNATURES = {
     r"(?i)\[M2\]": "mc",
@@ -28,23 +27,26 @@ def pattern_format(lines: Lines, symbols: Symbols, characters: int) -> str | Non
         sample = lines.preview(characters)
         texts = [
             (number, piece.strip())
-            for number, line in enumerate(sample.split("\n"), 1)
+            for number, line in enumerate(
+                sample.split("\n", ceilings.TEXT_LINES)[: ceilings.TEXT_LINES], 1
+            )
             for piece in markup.pieces(line)
             if piece
         ]
         if format := _by_signature(lines, texts):
             return format
-        is_all = len(sample) < characters or characters >= _MOST_CHARACTERS
+        is_all = len(sample) < characters or characters >= ceilings.TEXT_CHARACTERS
+        is_all = is_all or sample.count("\n") >= ceilings.TEXT_LINES
         if is_all or not all(_tells_nothing(text) for _, text in texts):
             break
-        characters *= 4
+        characters = 4 * len(sample)
     if re.match(_PLAIN_PBM, sample):
         return "pbm"
     return _by_shape([text for _, text in texts], symbols) if texts else None
 
 
 def _by_signature(lines: Lines, texts: list[tuple[int, str]]) -> str | None:
-    content = [text for _, text in texts if not text.startswith("#")]
+    content, passed = [text for _, text in texts if not text.startswith("#")], 0
     for number, text in texts:
         for signature, cause in _REFUSED.items():
             if text.startswith(signature):
@@ -53,9 +55,10 @@ def _by_signature(lines: Lines, texts: list[tuple[int, str]]) -> str | None:
             for signature, format in _SIGNATURES.items():
                 if re.match(signature, text):
                     return format
+        passed += not text.startswith("#")
         if header := syntax.header_in(text):
             # `X=3 Y=3` with no cells of RLE below it is a title, or a note after a study.
-            below = "".join(content[content.index(text) + 1 :][:3]) + header.rest
+            below = "".join(content[passed : passed + 3]) + header.rest
             if header.has_rule or len(content) == 1 or re.search("(?i)[abo$!]", below):
                 return "rle"
     return None

@@ -12,6 +12,7 @@ from typing import IO, Any
 from lifewright.formats.lines import Line, Lines
 from lifewright.formats.options import ReadOptions
 from lifewright.formats.streams import opened, raw_blocks, text_blocks
+from lifewright.model.ceilings import TEXT_CHARACTERS
 from lifewright.model.errors import InputError, PathError
 from lifewright.model.numbers import brief, counted
 from lifewright.system.files import path_text
@@ -67,22 +68,35 @@ class Source:
         part._first_number = lines[0].number
         return part
 
-    def data(self, format: str) -> bytes:
-        """The whole content, which must be in this binary format."""
+    def head(self, format: str) -> bytes:
+        """Enough of the content to hold any header. It must be in this binary format."""
         if self.binary_format != format:
             advice = "; open it in binary mode" if isinstance(self._first, str) else ""
             raise self.error(f"this is not in the {format} format{advice}")
+        blocks, size = [self._first], len(self._first)
+        while size < TEXT_CHARACTERS and (block := next(self._rest, None)) is not None:
+            blocks.append(block)
+            size += len(block)
+        head = self._first = b"".join(blocks)
+        return head
+
+    def data(self, cell_bytes: int) -> bytes:
+        """The whole content, once its header has said how much its cells can take."""
         data = io.BytesIO()
         for block in chain([self._first], self._rest):
             self.options.limits.require(data.tell() + len(block), f"{self.name}: a file this long")
             data.write(block)
+            if data.tell() > cell_bytes + 4 * TEXT_CHARACTERS:
+                raise self.error("the file goes on far past the size that its header announces")
         return data.getvalue()
 
     def admit(self, width: int, height: int, bytes_per_cell: int = 0) -> None:
         """Refuse the size of a picture or an array before it is decoded."""
         try:
             if not width or not height:
-                raise InputError(f"the size must be 1x1 or more, not {width}x{height}")
+                raise InputError(
+                    f"the size must be 1x1 or more, not {brief(width)}x{brief(height)}"
+                )
             self.options.admit(width, height)
             needed = width * height * bytes_per_cell
             self.options.limits.require(needed, f"decoding {width}x{height} cells")

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any, BinaryIO
 
-from lifewright.model.errors import InputError, PathError
+from lifewright.model import ceilings
+from lifewright.model.errors import InputError, PathError, TooLargeError
+from lifewright.model.numbers import brief_size
 from lifewright.model.text import inert
 from lifewright.system.files import reason, whole_file
 
@@ -58,7 +60,22 @@ def opened(path: str) -> Iterator[BinaryIO]:
     except OSError as error:
         raise PathError(f"{path or repr(path)}: cannot read: {reason(error)}") from error
     with file:
+        if os.fstat(file.fileno()).st_size > ceilings.FILE_BYTES:
+            raise _too_long(f"{path}: the file", ceilings.FILE_BYTES)
         yield file
+
+
+def bounded(blocks: Iterable[Any], most: int, what: str) -> Iterator[Any]:
+    """The same blocks, and an error about `what` as soon as they come to more bytes than `most`."""
+    size = 0
+    for block in blocks:
+        if (size := size + len(block)) > most:
+            raise _too_long(what, most)
+        yield block
+
+
+def _too_long(what: str, most: int) -> TooLargeError:
+    return TooLargeError(f"{what} is over the limit of {brief_size(most)}")
 
 
 def raw_blocks(file: IO[Any], name: str) -> Iterator[Any]:
@@ -69,13 +86,17 @@ def raw_blocks(file: IO[Any], name: str) -> Iterator[Any]:
     try:
         head = file.read(len(_GZIP_SIGNATURE))
         blocks: Iterator[Any] = chain([head], iter(lambda: file.read(_READ_SIZE), head[:0]))
+        blocks = bounded(blocks, ceilings.FILE_BYTES, f"{name}: the file")
         if isinstance(head, bytes) and head == _GZIP_SIGNATURE:
-            blocks = _gunzipped(blocks)
+            what = f"{name}: the file's content, unzipped,"
+            blocks = bounded(_gunzipped(blocks), ceilings.GUNZIPPED_BYTES, what)
         first = head[:0]
         while len(first) < _SIGNATURE_BYTES and (block := next(blocks, None)) is not None:
             first += block
         yield first
         yield from blocks
+    except TooLargeError:
+        raise
     except (OSError, EOFError, ValueError) as error:  # The last: closed, or wrongly decoded.
         raise InputError(f"{name}: cannot read: {reason(error)}") from error
 
@@ -105,7 +126,7 @@ def _encoding_of(start: bytes, name: str) -> str:
     if b"\0" not in sample:
         return "utf-8"
     for encoding, high_bytes in ("utf-16-le", sample[1::2]), ("utf-16-be", sample[::2]):
-        if not any(high_bytes):
+        if any(sample) and not any(high_bytes):
             return encoding
     raise InputError(f"{name}: this is not a text file")
 

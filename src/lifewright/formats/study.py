@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
+from sys import getsizeof
 from typing import NamedTuple
 
 from lifewright.formats.fields import fields_of, integers_of, wrong_line
@@ -15,6 +16,7 @@ from lifewright.model.numbers import brief, counted, digits
 from lifewright.model.world import World
 
 _SIZE = "a size, 'columns rows'"
+_BYTES_PER_STUDY = 150
 
 
 class Study(NamedTuple):
@@ -37,6 +39,7 @@ def read(lines: Lines, options: ReadOptions, *, may_be_empty: bool) -> list[Stud
     """Read and check every study. A file that was only guessed to be one must hold a study."""
     first_data_line(lines, cell_characters(Symbols()))
     studies: list[Study] = []
+    held = 0
     for line in lines:
         expected = _SIZE
         if studies:
@@ -54,6 +57,8 @@ def read(lines: Lines, options: ReadOptions, *, may_be_empty: bool) -> list[Stud
             raise lines.error(line.number, f"{cause} (a new study needs its generations next)")
         admit(lines, line.number, options, *size)
         studies.append(_read_study(lines, len(studies) + 1, *size))
+        held += _BYTES_PER_STUDY + getsizeof(studies[-1].steps) + getsizeof(studies[-1].positions)
+        lines.check_length(held, "a file of so many studies", bytes_each=1)
     return studies
 
 
@@ -86,6 +91,7 @@ def _read_study(lines: Lines, number: int, width: int, height: int) -> Study:
             cause = f"cell {brief(x)}, {brief(y)} is outside the grid of {grid} (both count from 1)"
             raise lines.error(line.number, cause)
         positions.append((y - 1) * width + x - 1)
+        lines.check_length(len(positions), "a study this large", positions.itemsize)
     return Study(width, height, generations, positions)
 
 

@@ -39,6 +39,7 @@ def first_data_line(
         if below and _resembles_row(line.text, below.text, cells):
             return line
         title = line.text
+        lines.count_as_text(line.text)
         lines.take()
     if lines.last_number:
         from lifewright.formats.classics import suggested

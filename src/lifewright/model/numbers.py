@@ -4,10 +4,8 @@ import operator
 import re
 from typing import Any
 
+from lifewright.model.ceilings import BASE_DIGITS, DIGITS
 from lifewright.model.errors import InputError, quoted
-
-# Far past any count in use, and still converted to and from decimal within a second.
-MAX_DIGITS = 100_000
 
 _SIZE_UNITS = "KMGTPE"
 # Python refuses to convert between int and str past a limit that can be set as low as this.
@@ -19,24 +17,29 @@ def parse_integer(text: str) -> int | None:
     if len(text) < _ALWAYS_CONVERTIBLE_DIGITS and text.isascii() and text.isdigit():
         return int(text)
     text = re.sub(r"(?<=[0-9])_(?=[0-9])", "", text.strip())
-    if power := re.fullmatch(r"([0-9]{1,600}) *(?:\^|\*\*) *([0-9]{1,18})", text):
+    if power := re.fullmatch(r"([0-9]++) *+(?:\^|\*\*) *+([0-9]++)", text):
         from math import log10
 
+        if max(map(len, power.groups())) > BASE_DIGITS:
+            raise InputError(
+                f"{quoted(text)} has a base or an exponent of more than {BASE_DIGITS} digits"
+            )
         base, exponent = int(power[1]), int(power[2])
-        _check_digits(text, exponent * log10(max(base, 1)))
+        _check_digits(text, as_float(exponent) * log10(max(base, 1)))
         return int(base**exponent)
-    if not re.fullmatch(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?", text):
+    if not re.fullmatch(r"[-+]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]{1,9})?", text):
         return None
     from decimal import Decimal
 
     number = Decimal(text)
     _check_digits(text, number.adjusted())
-    return int(number) if number == number.to_integral_value() else None
+    # For 1e99999 this is a hundred times as fast as int().
+    return number.as_integer_ratio()[0] if number == number.to_integral_value() else None
 
 
 def _check_digits(text: str, digits: float) -> None:
-    if digits > MAX_DIGITS:
-        raise InputError(f"{quoted(text)} has more than {MAX_DIGITS:,} digits")
+    if digits > DIGITS:
+        raise InputError(f"{quoted(text)} has more than {DIGITS:,} digits")
 
 
 def as_count(value: Any, what: str, *, least: int = 0) -> int:

@@ -49,7 +49,7 @@ class Message:
     def integers(self, name: str, multiple: int) -> list[int]:
         """A list of unbounded integers, whose length is a multiple of some number."""
         texts = self.get(name, list)
-        numbers = [parse_integer(text) if isinstance(text, str) else None for text in texts]
+        numbers = [parse_integer(text) if _is_spelled_out(text) else None for text in texts]
         if None in numbers or not numbers or len(numbers) % multiple:
             raise self._wrong(name, texts)
         return [number or 0 for number in numbers]
@@ -63,6 +63,11 @@ class Message:
 
     def _wrong(self, name: str, value: Any) -> InputError:
         return InputError(f"the request's {name} cannot be {quoted(value)}")
+
+
+def _is_spelled_out(text: Any) -> bool:
+    """A list of the likes of `9^99999` would take thousands of times its own size."""
+    return isinstance(text, str) and text.removeprefix("-").isdigit()
 
 
 def spelled(box: Box | None) -> list[str] | None:

@@ -7,7 +7,7 @@ until it has been seen. It is several times smaller than the runs that it descri
 import re
 from collections.abc import Iterator
 
-from lifewright.formats.lines import Line, Lines
+from lifewright.formats.lines import LINE_BYTES, Line, Lines
 from lifewright.formats.remarks import Remarks
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.rule_strings import WALL
@@ -56,7 +56,8 @@ class Body:
 
     def _add(self, number: int, data: bytes) -> None:
         self.size += len(data)
-        self._lines.check_length(self.size, "an RLE this long", bytes_each=2)
+        held = 2 * self.size + LINE_BYTES * len(self._pieces)
+        self._lines.check_length(held, "an RLE this long", bytes_each=1)
         self._pieces.append((number, data))
 
     def has(self, characters: str) -> bool:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from lifewright.formats.rle.body import Body
+from lifewright.model.ceilings import DIGITS
 from lifewright.model.cells.base import Cells, Run
 from lifewright.model.cells.runs import from_runs
 from lifewright.model.errors import InputError
-from lifewright.model.numbers import MAX_DIGITS, parse_integer
+from lifewright.model.numbers import parse_integer
 from lifewright.native import startup
 from lifewright.native.recipe import Recipe
 from lifewright.system.limits import Limits
@@ -45,7 +46,7 @@ def _runs(body: Body, text: str) -> Iterator[Run]:
         try:
             count = parse_integer(digits) if digits else 1
         except InputError:
-            raise body.error_at("[0-9]{70}", f"a count has over {MAX_DIGITS:,} digits") from None
+            raise body.error_at("[0-9]{70}", f"a count has over {DIGITS:,} digits") from None
         if not count:
             raise body.error_at(r"(?<![0-9])0+\s*[^0-9\s]", "a count cannot be 0")
         if tag == "$":

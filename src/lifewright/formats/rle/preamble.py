@@ -6,10 +6,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from lifewright.formats import markup
-from lifewright.formats.lines import Line, Lines
+from lifewright.formats.lines import LINE_BYTES, Line, Lines
 from lifewright.formats.remarks import Remarks, is_rule
 from lifewright.formats.rle import syntax
 from lifewright.model.box import Box
+from lifewright.model.ceilings import TEXT_LINES
 from lifewright.model.errors import quoted
 
 # The most words in a rule's name, as in `Life without Death`.
@@ -35,10 +36,13 @@ class Piece(NamedTuple):
 
 def pieces_of(lines: Lines) -> Iterator[Piece]:
     """Every line, parted where it has a tag."""
-    for number, text in lines.with_blanks():
-        for index, piece in enumerate(markup.pieces(text, comment_marks=("#",))):
+    for (number, text), parts in markup.lines_in_pieces(lines, comment_marks=("#",)):
+        lines.check_count(len(parts), TEXT_LINES, "tags on a line")
+        start = 0
+        for index, piece in enumerate(parts):
             stripped = piece.strip()
-            yield Piece(number, stripped, max(0, text.find(stripped)), index > 0)
+            start = max(start, text.find(stripped, start))
+            yield Piece(number, stripped, start, index > 0)
 
 
 class Preamble:
@@ -64,6 +68,9 @@ class Preamble:
             # Prose above a header may look like cells. Only a long body is taken on trust.
             if len(before) > 100 and syntax.starts_body(piece.text):
                 break
+            if piece.text and piece.text[0] != "#" and not syntax.is_body_line(piece.text):
+                self._lines.count_as_text(piece.text)
+            self._lines.check_length(len(before), "an RLE this long", LINE_BYTES)
         start = self._start_of_body(before)
         self._read_comments([*before[:start], before[start]._replace(text="")])
         return before[start:]
@@ -123,7 +130,7 @@ class Preamble:
         if not is_first:
             self._lines.warn(line.number, "ignored, as in Golly: #CXRLE must be the first comment")
             return
-        fields = re.sub(r"\s*([=,])\s*", r"\1", line.text).split()[1:]
+        fields = re.sub(" ?([=,]) ?", r"\1", " ".join(line.text.split())).split()[1:]
         for key, _, value in (field.partition("=") for field in fields):
             if key.lower() == "pos":
                 x, _, y = value.partition(",")

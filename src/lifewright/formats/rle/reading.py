@@ -87,7 +87,8 @@ class _Reader:
                 return
             self._is_in_prose = self._is_in_prose or piece.follows_tag
             after.append(piece.text)
-            self._lines.check_length(self._lines.characters_read, "an RLE this long", bytes_each=2)
+            if not piece.text.startswith("#"):
+                self._lines.count_as_text(piece.text)
         for text in "\n".join(after).strip().split("\n") if any(after) else ():
             if text.startswith("#") and not self._is_in_prose:
                 self._remarks.add_lettered(text)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from lifewright.model.ceilings import RULE_CHARACTERS
 from lifewright.model.errors import InputError, quoted, suggestion
 from lifewright.model.rules import tables
 from lifewright.model.rules.rule import LIFE, Rule
@@ -56,7 +57,9 @@ def parse_rule(text: object) -> Rule:
     """Read `B3/S23`, `23/3` (survival/birth), `Life`, `B2-a/S12`, `B2/S34H`, `MAP...` and so on."""
     if not isinstance(text, str):
         raise _not_a_rule(text)
-    return _parse(text.strip())
+    if len(text := text.strip()) > RULE_CHARACTERS:
+        raise InputError(f"rule {quoted(text)} has more than {RULE_CHARACTERS:,} characters")
+    return _parse(text)
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,27 @@
+"""The fixed limits on input and output. docs/limits.md has each in a table, and says why.
+
+What a job may hold in memory is the user's choice, and is in `system/limits.py`.
+"""
+
+# Files.
+FILE_BYTES = 64 << 30
+GUNZIPPED_BYTES = 16 << 30
+LINE_CHARACTERS = 1 << 28
+TEXT_LINES = 20_000
+TEXT_CHARACTERS = 1 << 24
+EMPTY_ROWS = 1 << 22
+CENSUS_BYTES = 256 << 20
+
+# Numbers and names. So many digits are still converted to and from decimal within a second.
+DIGITS = 100_000
+BASE_DIGITS = 600
+RULE_CHARACTERS = 1000
+TREE_LEVELS = 350_000
+
+# Cells that are set down one by one.
+BOARD_CELLS = 1 << 38
+BOARD_SIDE = 1 << 26
+PNG_PIXELS = 1 << 32
+FRAMED_CELLS = 10**10
+LISTED_CELLS = 10**9
+REPORT_BYTES = 16 << 30
