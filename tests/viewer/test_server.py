@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from lifewright.viewer.routes import MOST_UPLOADED_BYTES
+from lifewright.model.ceilings import UPLOAD_BYTES
 from tests.viewer import launching
 
 FRAME = json.dumps({"window": ["0", "0", "9", "9"], "level": 0, "seen": "", "tick": False})
@@ -69,7 +69,7 @@ def test_foreign_origin_or_host_is_refused(address, headers):
 
 
 def test_upload_is_limited_whether_or_not_it_announces_its_size(address):
-    announced = {"Content-Length": str(MOST_UPLOADED_BYTES + 1)}
+    announced = {"Content-Length": str(UPLOAD_BYTES + 1)}
     assert ask(address, f"{address.path}api/open", b"", **announced)[0] == 413
     chunks = iter([b" " * 2**20] * 16 + [b"{}"])
     assert ask(address, f"{address.path}api/command", chunks)[0] == 413

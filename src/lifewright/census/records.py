@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any
 
-from lifewright.formats.streams import opened, raw_blocks, text_blocks
+from lifewright.formats.streams import bounded, opened, raw_blocks, text_blocks
+from lifewright.model.ceilings import CENSUS_BYTES
 from lifewright.model.errors import InputError, quoted
 
 VERSION = 1
@@ -27,7 +28,8 @@ def load(path: str, format: str, model: dict[Any, Any]) -> dict[str, Any]:
     """The fields of a file, which has at least those of the model."""
     what = format.removeprefix("lifewright-").replace("-", " ")
     with opened(path) as file:
-        text = "".join(text_blocks(raw_blocks(file, path), path))
+        blocks = bounded(raw_blocks(file, path), CENSUS_BYTES, f"{path}: the {what}")
+        text = "".join(text_blocks(blocks, path))
     try:
         fields = json.loads(text)
     except json.JSONDecodeError as error:

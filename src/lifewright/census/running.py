@@ -19,6 +19,7 @@ from lifewright.cluster.workers import Workers, cluster_workers, local_workers
 from lifewright.engines.tracks import stepping_clock
 from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.formats.source import given_source
+from lifewright.model.ceilings import SOUP_NUMBERS
 from lifewright.model.errors import InputError
 from lifewright.model.grid import PLANE
 from lifewright.model.hashed_soups import ASYMMETRIC, checked_id, checked_symmetry
@@ -36,7 +37,6 @@ _BATCH_SECONDS, _LEAST_BATCH, _MOST_BATCH = 0.5, 200, 10_000
 _BATCHES_PER_WORKER = 8
 _SOUPS_WORTH_A_PROCESS = 2000
 _FIRST_SAVE_SECONDS, _LONGEST_SAVE_SECONDS = 0.5, 30.0
-_LAST_NUMBER = 10**18
 
 
 def run_census(
@@ -115,8 +115,8 @@ def run_census(
 
 def _seeded(soups: Any, seed: Any, symmetry: str | None, first: int) -> Seeded:
     count, first = as_count(soups, "soups", least=1), as_count(first, "first")
-    if first + count > _LAST_NUMBER:
-        raise InputError(f"soups are numbered up to {brief(_LAST_NUMBER)}; use another seed")
+    if first + count > SOUP_NUMBERS:
+        raise InputError(f"soups are numbered up to {brief(SOUP_NUMBERS)}; use another seed")
     seed = f"lw_{os.urandom(6).hex()}_" if seed is None else checked_id(seed, "a seed")
     symmetry = checked_symmetry(ASYMMETRIC if symmetry is None else symmetry)
     return Seeded(seed, symmetry, range(first, first + count))

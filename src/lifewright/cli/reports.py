@@ -8,11 +8,12 @@ from contextlib import ExitStack
 from lifewright.cli.console import STANDARD_STREAM, emit, is_terminal, overwrites
 from lifewright.cli.job import Job
 from lifewright.cli.progress import ProgressBar
-from lifewright.formats import report
+from lifewright.formats import report, sizes
 from lifewright.formats.compare import ReportCheck
 from lifewright.formats.document import Document
 from lifewright.formats.study import Study
 from lifewright.model.errors import InputError
+from lifewright.model.grid import Grid
 
 
 def write_report(
@@ -23,11 +24,12 @@ def write_report(
         raise InputError(
             f"{job.output}: the report would overwrite its input; name another with -o"
         )
-    # Every study has a finite grid of its own, so the first speaks for all.
-    if studies and not job.overrides.apply(studies[0].world, studies[0].written).grid.is_finite:
+    grids = [_grid_of(job, study) for study in studies]
+    if not all(grid.is_finite for grid in grids):
         raise InputError("a report needs a finite grid, such as --grid box:20x20")
     style = report.style_for(job.symbols)
     counts = [study.steps if job.generations is None else job.generations for study in studies]
+    sizes.check_report(zip(grids, counts, strict=True), job.limits)
     scrolls_past = job.output == STANDARD_STREAM and is_terminal(sys.stdout) and not only_check
 
     with ExitStack() as stack:
@@ -41,6 +43,12 @@ def write_report(
         else:
             emit(job.output, report.write(frames, style))
     return check is None or job.judge(check.difference)
+
+
+def _grid_of(job: Job, study: Study | Document) -> Grid:
+    if isinstance(study, Study):
+        return job.overrides.grid_for(study.width, study.height)
+    return job.overrides.apply(study.world, study.written).grid
 
 
 def _frames(

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from lifewright.formats.options import WriteOptions
 from lifewright.model import ceilings
-from lifewright.model.box import Box
 from lifewright.model.cells.packed import PackedRows, packed_bytes
 from lifewright.model.cells.runs import Runs
 from lifewright.model.errors import TooLargeError
+from lifewright.model.grid import Grid
 from lifewright.model.numbers import brief, brief_size
 from lifewright.model.world import World
+from lifewright.system.limits import Limits
 
 # How a format sets cells down: every cell of a frame, the live cells in turn, or as a tree.
 FRAME, LIST, TREE = "frame", "list", "tree"
@@ -72,14 +73,14 @@ def _list_bytes(world: World, format: str, options: WriteOptions) -> int:
     return size if format in ("life106", "study") else cells.population
 
 
-def check_report(studies: Iterable[tuple[Box, int]]) -> None:
-    """Refuse the report of some grids, each with the generations that it is to run."""
-    size = sum(
-        ((frame.width + 1) * frame.height + _HEADING_BYTES) * (generations + 1)
-        for frame, generations in studies
-    )
+def check_report(studies: Iterable[tuple[Grid, int]], limits: Limits) -> None:
+    """Refuse the report of some finite grids, each with the generations that it is to run."""
+    size = 0
+    for grid, generations in studies:
+        limits.require_storage(grid)
+        size += (grid.area + grid.height + _HEADING_BYTES) * (generations + 1)
     if size > ceilings.REPORT_BYTES:
         raise TooLargeError(
             f"the report would take {brief_size(size)}, and the limit is "
-            f"{brief_size(ceilings.REPORT_BYTES)}; give fewer generations with -g"
+            f"{brief_size(ceilings.REPORT_BYTES)}; give fewer generations, or a smaller grid"
         )

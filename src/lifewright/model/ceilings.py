@@ -25,3 +25,20 @@ PNG_PIXELS = 1 << 32
 FRAMED_CELLS = 10**10
 LISTED_CELLS = 10**9
 REPORT_BYTES = 16 << 30
+
+# Pictures and charts.
+PICTURE_SIDE = 8192
+PICTURE_FRAMES = 10_000
+PICTURE_PIXELS = 2 * 10**9  # Of all the frames together.
+SVG_SHAPES = 10**6  # About 20 MB, which a browser can still open.
+CHART_POINTS = 10**6
+CHART_DIGITS = 200  # Matplotlib works in floats, and pads a log axis by many powers of ten.
+
+# The viewer. A board of 10,000 by 10,000 can be uploaded, and a download is held whole, twice.
+UPLOAD_BYTES = 128 << 20
+DOWNLOAD_BYTES = 512 << 20
+MESSAGE_BYTES = 16 << 20
+FILLED_CELLS = 1 << 28  # 16,384 cells a side, which takes a few seconds.
+WINDOW_PIXELS = 1 << 25  # An 8K screen.
+
+SOUP_NUMBERS = 10**18

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from lifewright.model.box import Box
+from lifewright.model.ceilings import PICTURE_SIDE
 from lifewright.model.cells.pixels import level_to_fit, pixels_over
 from lifewright.model.errors import InputError
 from lifewright.model.world import World
 from lifewright.render.driver import Driver
-from lifewright.render.options import LONGEST_SIDE, Options
+from lifewright.render.options import Options
 from lifewright.render.timeline import Timeline
 
 # Unless a size is asked for, a picture fits these pixels, and a cell takes no more than these.
@@ -49,10 +50,10 @@ def camera_for(scene: Box, options: Options, usual_fit: tuple[int, int]) -> Came
     """The chosen cell size, or else the largest scale at which the scene fits."""
     if options.cell_size:
         camera = Camera(scene, 0, options.cell_size)
-        if max(camera.size) > LONGEST_SIDE:
+        if max(camera.size) > PICTURE_SIDE:
             raise InputError(
                 f"the picture would be {Box(0, 0, *camera.size).in_words()} pixels, and the limit "
-                f"is {LONGEST_SIDE:,} a side; give a window, or no cell size to have it scaled down"
+                f"is {PICTURE_SIDE:,} a side; give a window, or no cell size to have it scaled down"
             )
         return camera
     width, height = options.fit or usual_fit

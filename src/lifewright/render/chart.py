@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from lifewright.model.ceilings import CHART_DIGITS
 from lifewright.model.errors import InputError, LifeError
 from lifewright.model.numbers import brief
 from lifewright.model.rules.notation import spell_rule
@@ -16,8 +17,6 @@ from lifewright.system.extras import install_command
 if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
-# Matplotlib works in floats, and pads a log axis by many powers of ten.
-_MOST_DIGITS = 200
 # Past this a float could not tell one generation from the next, so the axis counts from the start.
 _LATEST_START = 10**9
 # On a longer one, the label of generation 0 runs into that of generation 1.
@@ -43,8 +42,8 @@ def check_matplotlib() -> None:
 
 def check_drawable(number: int, what: str) -> None:
     """Refuse a number that is too large for an axis."""
-    if number > 10**_MOST_DIGITS:
-        raise InputError(f"a chart cannot show {what} past 10^{_MOST_DIGITS}; CSV can")
+    if number > 10**CHART_DIGITS:
+        raise InputError(f"a chart cannot show {what} past 10^{CHART_DIGITS}; CSV can")
 
 
 def encoded(

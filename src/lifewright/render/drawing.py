@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 
 from lifewright.model.box import Box
+from lifewright.model.ceilings import PICTURE_PIXELS
 from lifewright.model.errors import InputError, LifeWarning
 from lifewright.model.numbers import brief, counted
 from lifewright.model.world import World
@@ -12,7 +13,7 @@ from lifewright.render import raster, svg
 from lifewright.render.camera import USUAL_FIT, Camera, camera_for, scene_of
 from lifewright.render.driver import Driver
 from lifewright.render.frames import frames_of
-from lifewright.render.options import MOST_PIXELS, Options
+from lifewright.render.options import Options
 from lifewright.render.palette import colours_of
 from lifewright.render.picture import ANIMATIONS, Picture, title_of
 from lifewright.render.timeline import Timeline, timeline_of
@@ -61,9 +62,9 @@ def draw(
 def _check_size(camera: Camera, frames: int, limits: Limits) -> None:
     width, height = camera.size
     what = f"{counted(frames, 'frame')} of {Box(0, 0, width, height).in_words()}"
-    if (pixels := frames * width * height) > MOST_PIXELS:
+    if (pixels := frames * width * height) > PICTURE_PIXELS:
         raise InputError(
-            f"{what} make {brief(pixels)} pixels, and the limit is {MOST_PIXELS:,}; "
+            f"{what} make {brief(pixels)} pixels, and the limit is {PICTURE_PIXELS:,}; "
             "give a longer stride or a smaller size"
         )
     needed = pixels * _BYTES_PER_PIXEL + width * height * _BYTES_PER_PIXEL_IN_HAND

@@ -4,12 +4,10 @@ from numbers import Real
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 from lifewright.model.box import Box
+from lifewright.model.ceilings import PICTURE_SIDE
 from lifewright.model.errors import InputError, quoted, suggestion, unknown
 from lifewright.model.numbers import as_count, as_integers
 
-LONGEST_SIDE = 8192
-MOST_FRAMES = 10_000
-MOST_PIXELS = 2 * 10**9  # Of all the frames together.
 # A GIF counts in hundredths of a second, and browsers slow down a frame that lasts only one.
 _SLOWEST, _FASTEST = 0.1, 50
 
@@ -95,9 +93,9 @@ def _window(values: Any) -> Box:
 def _fit(values: Any) -> tuple[int, int]:
     width, height = as_integers(values, 2, "a size to fit (width, height)")
     # A pattern that lies across an axis takes two pixels, however far it is scaled down.
-    if min(width, height) < 2 or max(width, height) > LONGEST_SIDE:
+    if min(width, height) < 2 or max(width, height) > PICTURE_SIDE:
         size = Box(0, 0, width, height).in_words()
-        raise InputError(f"a size to fit has sides of 2 to {LONGEST_SIDE:,} pixels, not {size}")
+        raise InputError(f"a size to fit has sides of 2 to {PICTURE_SIDE:,} pixels, not {size}")
     return width, height
 
 

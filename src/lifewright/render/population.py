@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from lifewright.model.ceilings import CHART_POINTS
 from lifewright.model.errors import InputError, quoted
 from lifewright.model.numbers import as_count, digits
 from lifewright.model.world import World
@@ -11,7 +12,6 @@ from lifewright.render.picture import Picture, title_of
 from lifewright.system.limits import Limits
 
 _USUAL_GENERATIONS = 1000
-_MOST_POINTS = 1_000_000
 # With no stride, a chart has at most this many steps, which is more than one to a pixel.
 _USUAL_STEPS = 2048
 # On a log axis the stride doubles with the age, to leave at most this many points a doubling.
@@ -91,6 +91,6 @@ def _ages(generations: int, options: PlotOptions, format: str, limits: Limits) -
         return ages
     usual = 1 if format == "csv" else 1 << (max(generations - 1, 0) // _USUAL_STEPS).bit_length()
     stride = options.stride or usual
-    if generations // stride < _MOST_POINTS:
+    if generations // stride < CHART_POINTS:
         require(generations // stride)
-    return strided(generations, stride, _MOST_POINTS, "points")
+    return strided(generations, stride, CHART_POINTS, "points")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lifewright.model.ceilings import SVG_SHAPES
 from lifewright.model.errors import InputError
 from lifewright.model.text import inert
 from lifewright.model.world import Notes
@@ -14,9 +15,6 @@ from lifewright.render.options import Colour
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-# About 20 MB, which a browser can still open.
-_MOST_RUNS = 10**6
 
 
 def encoded(
@@ -53,9 +51,9 @@ def _paths(tones: "NDArray[np.uint8]") -> Iterator[tuple[int, str]]:
     padded = np.pad(tones, ((0, 0), (1, 1)), constant_values=palette.EMPTY)
     changes, inked = padded[:, 1:] != padded[:, :-1], tones != palette.EMPTY
     starts, ends = changes[:, :-1] & inked, changes[:, 1:] & inked
-    if (count := int(starts.sum())) > _MOST_RUNS:
+    if (count := int(starts.sum())) > SVG_SHAPES:
         raise InputError(
-            f"the SVG would have {count:,} shapes, and the limit is {_MOST_RUNS:,}; "
+            f"the SVG would have {count:,} shapes, and the limit is {SVG_SHAPES:,}; "
             "choose png, or a smaller picture"
         )
     ys, xs = np.nonzero(starts)

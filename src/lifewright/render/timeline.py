@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from lifewright.model.box import Box
+from lifewright.model.ceilings import PICTURE_FRAMES
 from lifewright.model.errors import TooLargeError
 from lifewright.model.world import World
 from lifewright.render.driver import Driver, strided
-from lifewright.render.options import MOST_FRAMES, Options
+from lifewright.render.options import Options
 
 # The strides shown of a pattern that is not found to repeat.
 _USUAL_STRIDES = 100
@@ -38,7 +39,7 @@ def timeline_of(world: World, options: Options, driver: Driver, steps: int | Non
             if loop := _loop(world, stride, driver):
                 return loop
         generations = steps or _USUAL_STRIDES * stride
-    return Timeline(strided(generations, stride, MOST_FRAMES, "frames"))
+    return Timeline(strided(generations, stride, PICTURE_FRAMES, "frames"))
 
 
 def _loop(world: World, stride: int, driver: Driver) -> Timeline | None:

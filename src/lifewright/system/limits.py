@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from lifewright.model.ceilings import BOARD_CELLS, BOARD_SIDE
 from lifewright.model.cells.packed import packed_bytes
 from lifewright.model.errors import TooLargeError
 from lifewright.model.grid import Grid
@@ -42,6 +43,11 @@ class Limits(NamedTuple):
     def require_storage(self, grid: Grid) -> None:
         """Refuse a finite grid whose packed cells alone are too many."""
         self.require(packed_bytes(grid.box), f"a {grid.in_words()}")
+        if grid.is_finite and (grid.area > BOARD_CELLS or max(grid.box) > BOARD_SIDE):
+            raise TooLargeError(
+                f"a {grid.in_words()} is too large: a board has at most {BOARD_CELLS:,} cells, "
+                f"and {BOARD_SIDE:,} on a side"
+            )
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from lifewright.model import editing
 from lifewright.model.box import Box
+from lifewright.model.ceilings import FILLED_CELLS
 from lifewright.model.cells import algebra
 from lifewright.model.cells.base import Cells
 from lifewright.model.cells.runs import from_points
@@ -15,9 +16,6 @@ from lifewright.model.symmetry import Symmetry
 from lifewright.model.world import Notes, World
 from lifewright.soups import random_world
 from lifewright.system.limits import Limits
-
-# 16,384 cells a side, which takes a few seconds.
-_MOST_RANDOM_CELLS = 1 << 28
 
 
 def inside(world: World, box: Box) -> Box | None:
@@ -49,7 +47,7 @@ def cleared(world: World, box: Box) -> World:
 
 def randomised(world: World, box: Box, density: float, limits: Limits) -> World:
     """A box filled with a new soup."""
-    if box.width * box.height > _MOST_RANDOM_CELLS:
+    if box.width * box.height > FILLED_CELLS:
         raise TooLargeError(f"{box.in_words()} cells are too many to fill; select less")
     soup = random_world((box.width, box.height), density, None, Overrides(), limits)
     return with_cells(cleared(world, box), soup.cells.shifted(box.x, box.y))

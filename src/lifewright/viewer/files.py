@@ -8,6 +8,7 @@ from lifewright.formats import catalog
 from lifewright.formats.document import Document
 from lifewright.formats.options import ReadOptions, Symbols, WriteOptions
 from lifewright.formats.source import Source
+from lifewright.model.ceilings import DOWNLOAD_BYTES
 from lifewright.model.cells.runs import EMPTY
 from lifewright.model.errors import TooLargeError
 from lifewright.model.numbers import brief_size
@@ -19,8 +20,6 @@ from lifewright.writing import blocks_of
 if TYPE_CHECKING:
     from lifewright.formats.study import Study
 
-# A download is held whole, here and then in the page.
-_MOST_SAVED_BYTES = 1 << 29
 # Past this many cells the clipboard gets a macrocell, which Golly pastes too.
 _MOST_COPIED_AS_RLE = 2_000_000
 
@@ -69,9 +68,9 @@ def saved(world: World, format: str, limits: Limits, steps: int | None = None) -
     file = io.BytesIO()
     for block in blocks_of(world, format, WriteOptions(limits, steps=steps)):
         file.write(block)
-        if file.tell() > _MOST_SAVED_BYTES:
+        if file.tell() > DOWNLOAD_BYTES:
             raise TooLargeError(
-                f"in the {format} format this is over {brief_size(_MOST_SAVED_BYTES)}, "
+                f"in the {format} format this is over {brief_size(DOWNLOAD_BYTES)}, "
                 "which is too much for a download; save it as mc"
             )
     return file.getvalue()

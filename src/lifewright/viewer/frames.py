@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from lifewright.model.box import Box
+from lifewright.model.ceilings import WINDOW_PIXELS
 from lifewright.model.cells.pixels import pixels_over
 from lifewright.model.cells.shading import Shades, shade
 from lifewright.model.errors import InputError
@@ -20,7 +21,6 @@ from lifewright.viewer.messages import Message, spelled
 from lifewright.viewer.session import Moment, Session
 from lifewright.viewer.stills import Sight
 
-_MOST_PIXELS = 1 << 25  # An 8K screen.
 _MOST_LEVELS = 1 << 19  # Past the longest count that can be typed.
 # A frame waits a little for the step under way, unless that has proved to be a long one.
 _STEP_PATIENCE, _LONG_STEP_SECONDS = 0.02, 0.2
@@ -33,7 +33,7 @@ def frame(session: Session, request: Message) -> bytes:
     `seen` is the `version` that the page has of this window, if it has one.
     """
     window, level = request.box("window"), request.bounded("level", 0, _MOST_LEVELS)
-    if window.width * window.height > _MOST_PIXELS:
+    if window.width * window.height > WINDOW_PIXELS:
         raise InputError(f"a window of {window.in_words()} pixels is too large")
     seen = request.get("seen", str)
     if perf_counter() - session.run.set_off < _LONG_STEP_SECONDS:

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp
 
 from lifewright.formats import catalog
 from lifewright.formats.classics import CLASSICS
+from lifewright.model.ceilings import MESSAGE_BYTES, UPLOAD_BYTES
 from lifewright.model.errors import LifeError
 from lifewright.model.numbers import brief_size
 from lifewright.model.text import inert
@@ -25,9 +26,6 @@ from lifewright.viewer.guard import Guard
 from lifewright.viewer.messages import Message
 from lifewright.viewer.session import FASTEST, SLOWEST, Session, explained
 
-# A board of 10,000 by 10,000 fits.
-MOST_UPLOADED_BYTES = 128 << 20
-_MOST_MESSAGE_BYTES = 16 << 20
 # Named here, since `mimetypes` believes the Windows registry, which is often wrong about scripts.
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
@@ -39,7 +37,7 @@ def application(session: Session, token: str) -> ASGIApp:
     """The page and what it asks for, all under `/TOKEN/`."""
 
     def asked(handler: Callable[[Session, Message], Answer]) -> Endpoint:
-        return _endpoint(lambda body, _: handler(session, Message(body)), _MOST_MESSAGE_BYTES)
+        return _endpoint(lambda body, _: handler(session, Message(body)), MESSAGE_BYTES)
 
     def upload(body: bytes, query: QueryParams) -> Answer:
         commands.receive(session, body, query.get("name", ""), is_paste="paste" in query)
@@ -53,7 +51,7 @@ def application(session: Session, token: str) -> ASGIApp:
         "notes": asked(_notes),
         "identify": asked(_identify),
         "save": asked(_save),
-        "open": _endpoint(upload, MOST_UPLOADED_BYTES),
+        "open": _endpoint(upload, UPLOAD_BYTES),
     }
     routes = [Route(f"/api/{name}", each, methods=["POST"]) for name, each in endpoints.items()]
     for file in package_files("lifewright.viewer").joinpath("static").iterdir():
@@ -72,7 +70,7 @@ def _catalog(session: Session, request: Message) -> Answer:
         "classics": classics,
         "formats": list(catalog.FORMATS),
         "speeds": [SLOWEST, FASTEST],
-        "mostBytes": MOST_UPLOADED_BYTES,
+        "mostBytes": UPLOAD_BYTES,
     }
 
 
