@@ -24,9 +24,9 @@ def test_no_later_job_has_to_compile(cli, folder, monkeypatch):
     assert all(cache.fetch(cache.key_for(recipe, Target.current())) for recipe in wanted)
 
 
-def test_cache_that_cannot_be_written_is_an_error(cli, folder, monkeypatch):
+def test_cache_that_cannot_be_written_is_an_error_before_any_work(cli, folder, monkeypatch):
     monkeypatch.setenv("LIFEWRIGHT_CACHE_DIR", "examples/board.txt")
-    monkeypatch.setattr(loader, "_compile", lambda *_: b"code")
+    monkeypatch.setattr(loader, "_compile", None)
     status, _, err = cli("compile")
     assert status == 1
     assert "examples/board.txt: cannot write; set LIFEWRIGHT_CACHE_DIR" in err

@@ -44,7 +44,9 @@ def execute(arguments: argparse.Namespace) -> bool:
     recipes = [recipe for rule in rules for recipe in _recipes(rule)]
     recipes += [Recipe(f"lifewright.{module}") for module in _FOR_ALL_RULES]
     missing = [recipe for recipe in dict.fromkeys(recipes) if not loader.is_cached(recipe)]
-    loader.compile_together(missing, Limits.chosen(arguments.threads).threads)
+    threads = Limits.chosen(arguments.threads).threads
+    if missing and cache.is_writable():
+        loader.compile_together(missing, threads)
     if not all(map(loader.is_cached, missing)):
         raise WriteError(
             f"{cache.folder()}: cannot write; set LIFEWRIGHT_CACHE_DIR to another folder"

@@ -16,7 +16,7 @@ import llvmlite
 
 from lifewright.model.errors import PathError
 from lifewright.native.recipe import Recipe, Target
-from lifewright.system.files import whole_file
+from lifewright.system.files import check_writable, whole_file
 
 _FORMAT_VERSION = 1
 _PACKAGE = Path(__file__).parents[1]
@@ -50,10 +50,17 @@ def fetch(key: str) -> bytes | None:
 def store(key: str, payload: bytes) -> bool:
     """Keep a payload, and say whether that could be done."""
     try:
-        # Others may read: an image is often built by one user and run by another.
-        _path(key).parent.mkdir(mode=0o755, parents=True, exist_ok=True)
-        with whole_file(str(_path(key))) as file:
+        with whole_file(_path_to_write(key)) as file:
             file.write(_checksum(key, payload) + payload)
+    except OSError:
+        return False
+    return True
+
+
+def is_writable() -> bool:
+    """Whether the folder takes new entries."""
+    try:
+        check_writable(_path_to_write("probe"))
     except OSError:
         return False
     return True
@@ -78,3 +85,9 @@ def _checksum(key: str, payload: bytes) -> bytes:
 
 def _path(key: str) -> Path:
     return Path(folder(), f"{key}.kernel")
+
+
+def _path_to_write(key: str) -> str:
+    # Others may read: an image is often built by one user and run by another.
+    os.makedirs(folder(), mode=0o755, exist_ok=True)
+    return str(_path(key))
