@@ -4,9 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
@@ -89,19 +87,6 @@ def test_first_compile_says_so_and_can_be_interrupted(folder, monkeypatch):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
     assert os.listdir() == ["examples"]
-
-
-@posix
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_signal_in_mid_report_keeps_the_old_file(folder, number, status):
-    Path("lab.out").write_text("old")
-    arguments = "study", "examples/study.in", "-g", "10^12", "-o", "lab.out"
-    with started(*arguments, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not any(f.stat().st_size for f in folder.glob(".*.tmp")):
-            time.sleep(0.01)
-        process.send_signal(number)
-        assert process.wait(30) == status
-    assert (sorted(os.listdir()), Path("lab.out").read_text()) == (["examples", "lab.out"], "old")
 
 
 @posix

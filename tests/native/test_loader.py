@@ -1,8 +1,11 @@
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
+import platformdirs
 import pytest
 
 import lifewright as lw
@@ -60,6 +63,44 @@ def test_entry_of_another_kernel_is_not_run(compiles, tmp_path):
 def test_cache_that_cannot_be_written_only_costs_time(compiles, tmp_path):
     (tmp_path / "cache").write_text("a file where the folder should be")
     assert [compiles(), compiles()] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "lookup", [Mock(side_effect=RuntimeError), Mock(return_value="~/cache")]
+)
+def test_user_with_no_home_runs_without_a_cache(compiles, folder, monkeypatch, lookup):
+    monkeypatch.delenv("LIFEWRIGHT_CACHE_DIR")
+    monkeypatch.setattr(platformdirs, "user_cache_dir", lookup)
+    assert (compiles(), os.listdir()) == (True, ["examples"])
+
+
+def test_process_with_no_cache_compiles_a_kernel_once(compiles, tmp_path, monkeypatch):
+    (tmp_path / "cache").write_text("a file where the folder should be")
+    monkeypatch.setattr(loader, "_loaded", {})
+    monkeypatch.setattr(loader, "_unstored", {})
+    monkeypatch.setattr(loader, "_compile", compiler := Mock(wraps=loader._compile))
+    for _ in range(2):
+        loader.compile_together([RECIPE], threads=1)
+        loader.load(RECIPE)
+    assert compiler.call_count == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs permission bits")
+def test_other_users_may_read_the_cache_and_never_write_it(compiles, tmp_path):
+    umask = os.umask(0o002)
+    try:
+        compiles()
+    finally:
+        os.umask(umask)
+    (entry,) = (tmp_path / "cache").iterdir()
+    assert [path.stat().st_mode & 0o777 for path in (entry.parent, entry)] == [0o755, 0o644]
+
+
+def test_system_that_forbids_executable_memory_gets_an_error(compiles, monkeypatch):
+    denial = Mock(side_effect=PermissionError("cannot allocate executable memory"))
+    monkeypatch.setattr("llvmlite.binding.check_jit_execution", denial)
+    with pytest.raises(lw.LifeError, match="executable memory"):
+        compiles()
 
 
 def test_key_follows_the_rule_the_processor_and_the_sources(tmp_path, monkeypatch):

@@ -4,7 +4,15 @@ import os
 import pytest
 
 from lifewright import LifeError
-from lifewright.system.files import whole_file
+from lifewright.system import files
+from lifewright.system.files import check_writable, whole_file
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs links and permission bits")
+
+
+def write(path, data=b"new"):
+    with whole_file(str(path)) as file:
+        file.write(data)
 
 
 def write_then_fail(path, error):
@@ -24,16 +32,61 @@ def test_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, error, seen
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"out": "old"}
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs links and permission bits")
+@posix
 def test_link_is_followed_and_permissions_are_kept(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_text("old")
     real.chmod(0o640)
+    os.utime(real, (0, 0))
+    if os.geteuid() == 0:
+        os.chown(real, 1234, 5678)
+    before = real.stat()
     link.symlink_to(real)
-    with whole_file(str(link)) as file:
-        file.write(b"new")
-    assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (
-        True,
-        "new",
-        0o640,
-    )
+    write(link, b"")
+    after = real.stat()
+    assert (link.is_symlink(), after.st_size, after.st_mtime > 0) == (True, 0, True)
+    assert (after.st_mode, after.st_uid, after.st_gid) == (0o100640, before.st_uid, before.st_gid)
+
+
+@posix
+def test_new_file_follows_the_umask_and_a_dangling_link(tmp_path):
+    (tmp_path / "link").symlink_to("real")
+    umask = os.umask(0o027)
+    try:
+        write(tmp_path / "link")
+    finally:
+        os.umask(umask)
+    real = tmp_path / "real"
+    assert (real.read_text(), real.stat().st_mode & 0o777) == ("new", 0o640)
+
+
+@posix
+@pytest.mark.parametrize("action", [write, check_writable])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("loop", "too many levels"), ("lost", "no such folder"), ("n" * 300, "name too long")],
+)
+def test_name_that_leads_nowhere_is_refused(tmp_path, action, name, cause):
+    (tmp_path / "loop").symlink_to("loop")
+    (tmp_path / "lost").symlink_to("missing/out")
+    with pytest.raises(LifeError, match=cause):
+        action(str(tmp_path / name))
+    assert [path.is_symlink() for path in tmp_path.iterdir()] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "refusals", [[errno.EBUSY], [errno.EACCES] * 2], ids=["mounted", "open on Windows"]
+)
+def test_file_that_resists_being_replaced_is_still_written(tmp_path, monkeypatch, refusals):
+    numbers, replace = list(refusals), os.replace
+
+    def resist(*paths):
+        if numbers:
+            raise OSError(numbers.pop(), "Refused")
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", resist)
+    monkeypatch.setattr(files, "_SECONDS_BEFORE_RETRIES", (0, 0))
+    (tmp_path / "out").write_text("old")
+    write(tmp_path / "out")
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"out": "new"}

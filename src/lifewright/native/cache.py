@@ -52,6 +52,8 @@ def store(key: str, payload: bytes) -> bool:
     try:
         with whole_file(_path_to_write(key)) as file:
             file.write(_checksum(key, payload) + payload)
+            with suppress(OSError):  # It is code, so whatever the umask, no other may change it.
+                os.chmod(file.name, 0o644)
     except OSError:
         return False
     return True
