@@ -65,9 +65,7 @@ def test_cache_that_cannot_be_written_only_costs_time(compiles, tmp_path):
     assert [compiles(), compiles()] == [True, True]
 
 
-@pytest.mark.parametrize(
-    "lookup", [Mock(side_effect=RuntimeError), Mock(return_value="~/cache")]
-)
+@pytest.mark.parametrize("lookup", [Mock(side_effect=RuntimeError), Mock(return_value="~/cache")])
 def test_user_with_no_home_runs_without_a_cache(compiles, folder, monkeypatch, lookup):
     monkeypatch.delenv("LIFEWRIGHT_CACHE_DIR")
     monkeypatch.setattr(platformdirs, "user_cache_dir", lookup)
