@@ -16,15 +16,20 @@ spans = st.builds(
 )
 
 
-@given(spans, spans)
-def test_spans_are_refused_just_when_they_share_an_id(one, other):
-    ours, theirs = ({f"{s.seed}{s.first + n}" for n in range(s.soups)} for s in (one, other))
-    if ours & theirs:
+@given(st.lists(spans, min_size=2, max_size=4))
+def test_spans_are_refused_just_when_they_share_an_id(some):
+    ids = [f"{span.seed}{span.first + n}" for span in some for n in range(span.soups)]
+    if len(set(ids)) < len(ids):
         with pytest.raises(lw.LifeError) as caught:
-            joined([one, other])
-        assert str(caught.value).split("'")[1] in ours & theirs
+            joined(some)
+        assert ids.count(str(caught.value).split("'")[1]) > 1
     else:
-        assert sum(span.soups for span in joined([one, other])) == one.soups + other.soups
+        assert sum(span.soups for span in joined(some)) == len(ids)
+
+
+def test_seed_may_end_in_more_digits_than_python_converts():
+    some = Span("a", 0, 10**18), Span("a" + "1" * 5000, 0, 1)
+    assert joined(some) == some
 
 
 def test_merged_halves_are_the_whole(cli, folder):

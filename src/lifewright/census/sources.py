@@ -1,11 +1,11 @@
 """Which soups a census has counted, so that no merge counts one twice."""
 
-import re
-from collections.abc import Iterable
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from lifewright.model.errors import InputError, quoted
+from lifewright.model.numbers import digits
 
 
 class Span(NamedTuple):
@@ -24,16 +24,23 @@ class Listing(NamedTuple):
     soups: int
 
 
+class _Stretch(NamedTuple):
+    """Ids of one length, each a stem and then digits, so that they sort as their numbers do.
+
+    Different seeds can have one stem: seed `a1` at number 0 is seed `a` at number 10.
+    """
+
+    stem: str
+    length: int
+    first: str
+    last: str
+
+
 def joined(sources: Iterable[Span | Listing]) -> tuple[Span | Listing, ...]:
     """Sources in a fixed order, with spans that meet made one. An overlap is an error."""
-    result: list[Span | Listing] = []
     ordered = sorted(sources, key=lambda source: (isinstance(source, Listing), source))
-    for one, other in combinations(ordered, 2):
-        if isinstance(one, Span) and isinstance(other, Span):
-            if (shared := _shared_id(one, other)) is not None:
-                raise InputError(f"cannot merge: both have counted the soup {quoted(shared)}")
-        elif one[1] == other[1]:
-            raise InputError(f"cannot merge: both have counted the soups of {quoted(one[0])}")
+    _refuse_overlap(ordered)
+    result: list[Span | Listing] = []
     for source in ordered:
         last = result[-1] if result else None
         if isinstance(last, Span) and (last.seed, last.first + last.soups) == source[:2]:
@@ -43,15 +50,24 @@ def joined(sources: Iterable[Span | Listing]) -> tuple[Span | Listing, ...]:
     return tuple(result)
 
 
-def _shared_id(one: Span, other: Span) -> str | None:
-    """`one` has the seed that sorts first. Seed `a1` at index 0 is seed `a` at index 10."""
-    digits, end = other.seed.removeprefix(one.seed), other.first + other.soups
-    if not other.seed.startswith(one.seed) or not re.fullmatch("|[1-9][0-9]*", digits):
-        return None
-    for length in range(1, len(str(end)) + 1):
-        # The indices with so many digits are a range under the shorter seed too.
-        offset, least = int(digits or 0) * 10**length, 10 ** (length - 1) * (length > 1)
-        first = max(one.first, offset + max(other.first, least))
-        if first < min(one.first + one.soups, offset + min(end, 10**length)):
-            return f"{one.seed}{first}"
-    return None
+def _refuse_overlap(sources: list[Span | Listing]) -> None:
+    stretches: list[_Stretch] = []
+    digests = set()
+    for source in sources:
+        if isinstance(source, Span):
+            stretches += _stretches_of(source)
+        elif source.digest in digests:
+            raise InputError(f"cannot merge: both have counted the soups of {quoted(source.file)}")
+        else:
+            digests.add(source.digest)
+    for one, other in pairwise(sorted(stretches)):
+        if (one.stem, one.length) == (other.stem, other.length) and other.first <= one.last:
+            raise InputError(f"cannot merge: both have counted the soup {quoted(other.first)}")
+
+
+def _stretches_of(span: Span) -> Iterator[_Stretch]:
+    stem, number, end = span.seed.rstrip("0123456789"), span.first, span.first + span.soups
+    while number < end:
+        spelled = digits(number)
+        number, first = min(end, 10 ** len(spelled)), span.seed + spelled
+        yield _Stretch(stem, len(first), first, span.seed + digits(number - 1))
