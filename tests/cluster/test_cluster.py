@@ -1,4 +1,7 @@
+import errno
 import json
+import os
+import signal
 import socket
 import sys
 
@@ -124,6 +127,30 @@ def test_bad_usage_gets_one_message(cli, board, arguments, message):
     status, out, err = cli("run", *arguments.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "generations"), [("full disk", 1, 1), ("ctrl-c", 130, 2)]
+)
+def test_fault_while_a_store_is_replaced_leaves_a_whole_one_with_its_permissions(
+    cli, board, monkeypatch, fault, status, generations
+):
+    cli("run", "in.zarr", "-o", "out.zarr")
+    os.chmod("out.zarr", 0o710)
+    rename = os.rename
+
+    def faulty(source, target):
+        if str(source).endswith(".tmp") and str(target).endswith("out.zarr"):
+            if fault == "full disk":
+                raise OSError(errno.ENOSPC, "No space left on device")
+            signal.raise_signal(signal.SIGINT)
+        rename(source, target)
+
+    monkeypatch.setattr(os, "rename", faulty)
+    assert cli("run", "in.zarr", "-g", 2, "-o", "out.zarr").status == status
+    assert np.array_equal(zarr.open_array("out.zarr")[:], oracle.evolve(board, generations))
+    assert os.stat("out.zarr").st_mode & 0o777 == 0o710
+    assert sorted(os.listdir()) == ["examples", "in.zarr", "out.zarr"]
 
 
 def test_result_keeps_the_zarr_version_and_never_replaces_a_group(cli, folder, board):

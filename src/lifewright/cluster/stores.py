@@ -7,7 +7,7 @@ Life in a box.
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from lifewright.cluster.connection import from_extra
@@ -18,6 +18,7 @@ from lifewright.model.numbers import as_count
 from lifewright.model.rules.notation import parse_rule, spell_rule
 from lifewright.model.rules.rule import LIFE, Rule
 from lifewright.system.files import draft_beside, path_text, reason
+from lifewright.system.interrupts import uninterrupted
 
 _ATTRIBUTE, _VERSION = "lifewright", 1
 
@@ -126,13 +127,28 @@ def _draft_of(path: str) -> Iterator[str]:
     draft = draft_beside(target)
     try:
         yield draft
-        if os.path.exists(target):
-            os.rename(target, draft + ".old")
-        os.rename(draft, target)
-        shutil.rmtree(draft + ".old", ignore_errors=True)
+        _replace(target, draft)
     except LifeError:
         raise
     except OSError as error:
         raise WriteError(f"{path}: cannot write: {reason(error)}") from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _replace(target: str, draft: str) -> None:
+    """No system swaps two folders in one step, so the old one stands aside until the new is in."""
+    if not os.path.exists(target):
+        os.rename(draft, target)
+        return
+    old = draft + ".old"
+    with suppress(OSError):  # Its file system may have no permissions.
+        shutil.copymode(target, draft)
+    with uninterrupted():
+        os.rename(target, old)
+        try:
+            os.rename(draft, target)
+        except OSError:
+            os.rename(old, target)
+            raise
+        os.rename(old, draft)  # Which the caller removes, whatever happens next.
