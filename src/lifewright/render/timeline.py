@@ -16,6 +16,9 @@ _USUAL_STRIDES = 100
 # The search for a loop is bounded by work and not by time, so that every machine makes the same
 # picture. It looks at 1,000 frames of a pattern under 200 kB, and at no fewer than 60 of any.
 _FEWEST_LOOKS, _MOST_LOOKS, _BYTES_LOOKED_AT = 60, 1000, 2 * 10**8
+# Ten times as long a run of an exploding pattern is a thousand times the work. So the search goes
+# past the usual strides only while the population is within this multiple and so many cells more.
+_MOST_SWELLING, _SPARE_CELLS = 16, 10_000
 
 
 class Timeline(NamedTuple):
@@ -46,8 +49,12 @@ def _loop(world: World, stride: int, driver: Driver) -> Timeline | None:
     first, grid = world.cells.bbox, world.grid
     looks = min(max(_BYTES_LOOKED_AT // max(world.cells.nbytes, 1), _FEWEST_LOOKS), _MOST_LOOKS)
     ages = range(stride, (looks + 1) * stride, stride)
+    most_cells = _MOST_SWELLING * world.cells.population + _SPARE_CELLS
     for age, runner in zip(ages, driver.visit(world, ages), strict=True):
-        if runner.population() != world.cells.population:
+        population = runner.population()
+        if age > _USUAL_STRIDES * stride and population > most_cells:
+            break
+        if population != world.cells.population:
             continue
         start, box = first or Box(0, 0, 0, 0), runner.bbox() or Box(0, 0, 0, 0)
         # The whole of a finite axis is in view, so a ship on a torus must come all the way round.
