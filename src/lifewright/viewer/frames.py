@@ -112,7 +112,7 @@ def _motion(session: Session, sight: Sight) -> dict[str, Any]:
         "canUndo": bool(session.undos),
         "canRedo": bool(session.redos),
         "floating": spelled(floating.bbox if floating else None),
-        "notices": [session.notices.popleft() for _ in range(len(session.notices))],
+        "notices": session.take_notices(),
     }
 
 

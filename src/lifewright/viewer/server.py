@@ -1,6 +1,5 @@
 """Serve a session on loopback."""
 
-import os
 import secrets
 import socket
 import sys
@@ -10,6 +9,7 @@ from typing import Any
 import uvicorn
 
 from lifewright.model.errors import InputError
+from lifewright.system.files import reason
 from lifewright.viewer.routes import application
 from lifewright.viewer.session import Notice, Session
 
@@ -27,7 +27,7 @@ class Server:
         try:
             self._socket = socket.create_server((_HOST, port))
         except OSError as error:
-            cause = os.strerror(error.errno or 0).lower()
+            cause = reason(error).partition(" (while attempting")[0]
             raise InputError(f"cannot listen on port {port}: {cause}; try --port 0") from error
         # Accepted sockets inherit this. Without it a small answer waits 40 ms for its headers' ACK.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

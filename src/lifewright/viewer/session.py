@@ -2,6 +2,7 @@
 
 import threading
 from collections import deque
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ class Notice(NamedTuple):
 
 
 class Session:
-    """Hold `lock` to call any method but `pause`. Attributes may be read without it."""
+    """Hold `lock` to call a method that changes anything, other than `pause`."""
 
     def __init__(self, book: Book, machine: Machine) -> None:
         self.machine, self.lock = machine, threading.Lock()
@@ -78,7 +79,8 @@ class Session:
 
     def now(self) -> Moment:
         """The present."""
-        return self.base._replace(world=self.run.world())
+        _, run, base = self.shown
+        return base._replace(world=run.world())
 
     def open(self, book: Book, page: int = 0) -> None:
         """Show another pattern."""
@@ -160,6 +162,14 @@ class Session:
         while self.graph and self.graph[-1][0] >= sight.generation:
             self.graph.pop()
         self.graph.append((sight.generation, as_float(sight.population)))
+
+    def take_notices(self) -> list[Notice]:
+        """Those that no page has had yet. Two tabs may ask at once, and each goes to one."""
+        taken = []
+        with suppress(IndexError):
+            while True:
+                taken.append(self.notices.popleft())
+        return taken
 
     def _opened(self, book: Book, page: int) -> Moment:
         world = book.world(page)
