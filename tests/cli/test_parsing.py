@@ -10,6 +10,7 @@ import pytest
         ("-g 4 run glider", "the command comes first"),
         ("-", "unknown command"),
         ("run glider acorn", "unrecognized arguments: acorn"),
+        ("run -- -output", "-output: cannot read"),
         ("run glider --stat", "unknown flag '--stat'"),
     ],
 )

@@ -1,6 +1,7 @@
 """`lifewright census`: run soups and count the objects that they leave, or merge such counts."""
 
 import argparse
+import os
 import sys
 from contextlib import ExitStack
 from typing import Any
@@ -13,7 +14,7 @@ from lifewright.cli.console import STANDARD_STREAM, as_typed, dask_silenced, emi
 from lifewright.cli.progress import ProgressBar
 from lifewright.model.errors import InputError
 from lifewright.model.hashed_soups import SOUP_SYMMETRIES
-from lifewright.model.numbers import as_count
+from lifewright.model.numbers import as_count, parse_integer
 
 SUMMARY = "run random soups and count the objects that they leave"
 EXAMPLES = f"""examples:
@@ -89,6 +90,8 @@ def _run(arguments: argparse.Namespace, output: str) -> Census:
         soups = _count(arguments.soups, "--soups", _SOUPS)
     elif arguments.soups is not None:
         raise InputError("give a file of soups or --soups, not both")
+    elif not os.path.exists(soups) and parse_integer(soups) is not None:
+        raise InputError(f"{soups}: no such file (did you mean --soups {soups}?)")
     elif overwrites(soups, output):
         raise InputError(f"{output}: the result would overwrite the soups")
     if arguments.checkpoint:

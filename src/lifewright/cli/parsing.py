@@ -8,6 +8,7 @@ import argparse
 import os
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import takewhile
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -35,6 +36,16 @@ _EXAMPLES = """examples:
   lifewright view gosper-gun          watch it in the browser
   lifewright identify acorn           what it becomes
   lifewright run --help               each command has examples of its own"""
+# What other programs, or our other commands, call a flag.
+_SYNONYMS = {
+    "--algorithm": "--engine",
+    "--format": "--to",
+    "--json": "--stats",
+    "--steps": "--generations",
+    "--wrap": "--grid",
+    "-m": "--generations",
+    "-n": "--generations",
+}
 _HELP_WIDTH = 79
 
 
@@ -56,16 +67,32 @@ class Parser(argparse.ArgumentParser):
         # This is the help or the version, and argparse would ignore a failure to write it.
         emit(STANDARD_STREAM, [message.encode()])
 
-    def check_flags(self, words: Sequence[str]) -> None:
-        """Refuse the first flag among some words that were left over."""
-        known = [flag for action in self.arguments for flag in action.option_strings]
-        for word in words:
-            if _is_flag(word):
-                flag = word.partition("=")[0]
-                raise InputError(
-                    f"unknown flag {quoted(flag)}{suggestion(flag, known)}; "
-                    f"`{self.prog} --help` lists them"
-                )
+    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+        """What `parse_args` gives, with a better answer to a flag that is wrong."""
+        before_end = list(takewhile(lambda word: word != "--", words))
+        for word in before_end:
+            # To argparse, `-output` is `-o utput`.
+            if len(word) > len("-ab") and any(flag.startswith(f"-{word}") for flag in self._flags):
+                self.refuse_flag(word)
+        arguments, left_over = self.parse_known_args(words)
+        for word in left_over:
+            if _is_flag(word) and word in before_end:
+                self.refuse_flag(word)
+        if left_over:
+            arguments = self.parse_intermixed_args(words)  # Files on both sides of a flag.
+        if [] in vars(arguments).values():  # What argparse makes of `-o=--` before Python 3.13.
+            raise InputError("`--` cannot be the value of a flag")
+        return arguments
+
+    def refuse_flag(self, word: str) -> NoReturn:
+        """Say that there is no such flag, and which may be meant."""
+        flag = word.partition("=")[0]
+        meant = suggestion(flag, self._flags) or suggestion(_SYNONYMS.get(flag), self._flags, 1)
+        raise InputError(f"unknown flag {quoted(flag)}{meant}; `{self.prog} --help` lists them")
+
+    @property
+    def _flags(self) -> list[str]:
+        return [flag for action in self.arguments for flag in action.option_strings]
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
@@ -81,13 +108,7 @@ def parse(words: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     command = _module_of(words[0])
     parser = Parser(prog=f"lifewright {words[0]}", **_texts_of(command))
     command.add_arguments(parser)
-    arguments, left_over = parser.parse_known_args(words[1:])
-    if left_over:
-        parser.check_flags(left_over)
-        arguments = parser.parse_intermixed_args(words[1:])  # Files on both sides of a flag.
-    if [] in vars(arguments).values():  # What argparse makes of `-o=--` before Python 3.13.
-        raise InputError("`--` cannot be the value of a flag")
-    return command, arguments
+    return command, parser.parse(words[1:])
 
 
 def all_parsers() -> tuple[Parser, dict[str, Parser]]:
@@ -126,7 +147,7 @@ def _help_or_refuse(words: Sequence[str]) -> NoReturn:
         whole.parse_known_args([first])
         if any(word in COMMANDS for word in words):
             raise InputError(f"the command comes first, before {quoted(first)}")
-        whole.check_flags([first])
+        whole.refuse_flag(first)
     if os.path.isfile(first) or classics.find(first):
         raise InputError(f"{quoted(first)} is no command; put one before it, such as run or view")
     if meant := suggestion(first, ["--help", "--version"], 0.8):

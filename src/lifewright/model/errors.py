@@ -69,7 +69,7 @@ def suggestion(word: object, known: Collection[str], likeness: float = 0.65) -> 
         return ""
     key, spelled = word.lower().lstrip("-"), {each.lower().lstrip("-"): each for each in known}
     matches = [each for each in sorted(spelled, key=len) if len(key) > 2 and each.startswith(key)]
-    matches += get_close_matches(key, spelled, n=1, cutoff=likeness)
+    matches += get_close_matches(key, spelled, n=1, cutoff=likeness if len(key) > 1 else 1)
     return f" (did you mean {spelled[matches[0]]}?)" if matches else ""
 
 
