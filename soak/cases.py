@@ -29,10 +29,13 @@ _SIZES = {
     "wide": 450,
     "long": 300,  # A few clumps, run until they have settled or spread too far.
     "tall": 50,  # Deep passes of the dense engine, in several blocks.
-    "large": 5,  # Its bands and threads.
+    "medium": 12,  # Its folding.
+    "large": 4,  # Its bands and threads.
     "huge": 0.4,  # The threads of the tiles engine.
 }
-LARGE = "large", "huge"
+_MOST_GENERATIONS = {"tiny": 5, "small": 40, "wide": 20, "tall": 26}
+_MOST_GENERATIONS |= {"medium": 90, "large": 70, "huge": 13}
+LARGE = "medium", "large", "huge"
 _PLAIN_GRIDS = {"": 36, "P{w},{h}": 18, "T{w},{h}": 22}
 _PLAIN_GRIDS |= dict.fromkeys(["P{w},0", "P0,{h}", "T{w},0", "T0,{h}"], 2.5)
 _TWISTED_GRIDS = dict.fromkeys(["T{w}{s:+},{h}", "T{w},{h}{s:+}", "C{w},{h}", "S{w}"], 3)
@@ -177,6 +180,8 @@ def _sides(draw: random.Random, size: str) -> tuple[int, int]:
             return around(100, 8, 24), around(100, 8, 24)
         case "tall":
             return draw.choice([draw.randint(1, 9), around(64, 8, 64)]), draw.randint(100, 700)
+        case "medium":
+            return around(800, 8, 64, 256), draw.randint(60, 400)
         case "large":
             width = around(draw.choice([256, 2048, 6400]), 64, 256)
             return width, draw.randint(1_050_000, 1_700_000) // width
@@ -212,7 +217,7 @@ def _steps(draw: random.Random, size: str) -> list[int]:
         for _ in range(draw.randint(3, 10)):
             steps.append(draw.randint(1, 3 * sum(steps) // 2))
         return steps
-    most = {"tiny": 5, "small": 40, "wide": 20, "tall": 26, "large": 70, "huge": 13}[size]
+    most = _MOST_GENERATIONS[size]
     total = draw.randint(most // 2 if size in LARGE else 1, most)
     cuts = sorted(draw.randint(0, total) for _ in range(draw.choice([0, 0, 1, 2, 4])))
     return [end - start for start, end in zip([0, *cuts], [*cuts, total], strict=True)]

@@ -1,7 +1,5 @@
 """What every engine promises on a finite grid. `test_plane` has the same for the plane."""
 
-import signal
-import threading
 import tracemalloc
 
 import pytest
@@ -11,6 +9,7 @@ from hypothesis import strategies as st
 import lifewright as lw
 from lifewright.engines.kinds import engine_named
 from lifewright.system.limits import Limits
+from tests.engines.running import run, run_until_ctrl_c
 from tests.oracle import evolve, random_board
 from tests.strategies import (
     COMPILED_BY_FAMILY,
@@ -36,13 +35,6 @@ grids = st.sampled_from(["box", "torus"])
 def kernels(compile_ahead):
     compile_ahead(["dense"], [lw.parse("X", rule=rule) for rule in COMPILED_RULES])
     compile_ahead(["tiles"], [lw.parse("X", rule=rule) for rule in COMPILED_RULES[:3]])
-
-
-def run(pattern, engine, *steps):
-    universe = lw.Universe(pattern, engine=engine)
-    for generations in steps:
-        universe.advance(generations)
-    return universe.pattern
 
 
 @every_engine
@@ -151,13 +143,7 @@ def test_ctrl_c_leaves_a_whole_generation(engine, delay):
         lw.Pattern.from_cells(GLIDER, grid=f"torus:{width}x{height}"), engine=engine, threads=2
     )
     universe.advance(1)
-
-    def run_until_interrupted():
-        threading.Timer(delay, signal.raise_signal, [signal.SIGINT]).start()
-        universe.advance(10**15)
-
-    with pytest.raises(KeyboardInterrupt):
-        run_until_interrupted()
+    run_until_ctrl_c(universe, 10**15, delay)
     universe.advance(-universe.generation % 4)
     moved = universe.generation // 4
     expected = {((x + moved) % width, (y + moved) % height) for x, y in GLIDER}

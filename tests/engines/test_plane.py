@@ -1,7 +1,6 @@
 """What every engine promises on the infinite plane, and what only the sparse ones do."""
 
 import json
-import signal
 import threading
 from unittest import mock
 
@@ -14,6 +13,7 @@ from lifewright.engines import trials
 from lifewright.engines.hashlife import arena
 from lifewright.engines.kinds import ENGINE_NAMES
 from lifewright.engines.tiles import engine as tiles
+from tests.engines.running import run, run_until_ctrl_c
 from tests.oracle import evolve, random_board
 from tests.strategies import seeds
 
@@ -33,13 +33,6 @@ def kernels(compile_ahead):
 
 def soup(width, height, seed):
     return lw.soup(width, height, seed=seed, grid="infinite")
-
-
-def run(pattern, engine, *steps, **limits):
-    universe = lw.Universe(pattern, engine=engine, **limits)
-    for generations in steps:
-        universe.advance(generations)
-    return universe.pattern
 
 
 def inner(universe):
@@ -206,13 +199,7 @@ def test_ctrl_c_leaves_a_whole_generation(engine, delay):
     start = soup(1500, 1500, seed=1)
     universe = lw.Universe(start, engine=engine, max_memory="30M", threads=2)
     universe.advance(1)
-
-    def run_until_interrupted():
-        threading.Timer(delay, signal.raise_signal, [signal.SIGINT]).start()
-        universe.advance(2**40)
-
-    with pytest.raises(KeyboardInterrupt):
-        run_until_interrupted()
+    run_until_ctrl_c(universe, 2**40, delay)
     assert universe.pattern == run(start, "tiles", universe.generation)
     universe.advance(3)
     assert universe.pattern == run(start, "tiles", universe.generation)

@@ -5,6 +5,7 @@ import pytest
 
 import lifewright as lw
 from lifewright.native import startup
+from tests.engines.running import run
 from tests.oracle import random_board
 from tests.strategies import (
     COMPILED_BY_FAMILY,
@@ -15,13 +16,6 @@ from tests.strategies import (
 )
 
 SUFFIXES = FINITE_SUFFIXES + ENDLESS_SUFFIXES
-
-
-def run(pattern, engine, *steps):
-    universe = lw.Universe(pattern, engine=engine)
-    for generations in steps:
-        universe.advance(generations)
-    return universe.pattern
 
 
 def soup_on(rule, seed):
