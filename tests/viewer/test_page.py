@@ -192,6 +192,17 @@ def test_pasted_rle_opens_and_its_name_stays_text(visit):
     expect(v.page.locator("body script, body b, img[src=x]")).to_have_count(0)
 
 
+def test_page_works_in_a_browser_that_refuses_storage(visit):
+    v = visit("glider")
+    v.page.add_init_script("""for (const name of ["localStorage", "sessionStorage"])
+      Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError") } })
+    """)
+    v.page.reload()
+    v.reads(population="5")
+    v.keys("Shift+L")
+    expect(v.page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
 def test_bad_input_is_shown_and_changes_nothing(visit):
     v = visit("glider")
     v.page.evaluate(DROP, ["bad.txt", ".X.\n.Q.\n"])

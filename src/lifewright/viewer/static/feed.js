@@ -28,7 +28,7 @@ const windowKey = () => `${camera.level} ${spelled(camera.window())}`;
 const mayTick = () => world.playing && !view.strokes.length;
 
 /** Resolves once a frame that was asked for after this call has come, or failed to. */
-export function refresh() {
+function refresh() {
   wake();
   return new Promise((resolve) => waiting.push(resolve));
 }

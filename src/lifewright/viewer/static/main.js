@@ -13,6 +13,7 @@ import { paint } from "./painter.js";
 import { showState } from "./panel.js";
 import { listenToPointers } from "./pointer.js";
 import { changed, onChange, view, world } from "./state.js";
+import { ofTab } from "./storage.js";
 import { updateGhost } from "./tools.js";
 import { listenToTransfers } from "./transfer.js";
 
@@ -23,14 +24,11 @@ function remember() {
   camera.land();
   const { tool, follows, showsLines, opening } = view;
   const place = { x: String(camera.x), y: String(camera.y), zoom: camera.zoom };
-  sessionStorage.setItem(
-    location.pathname,
-    JSON.stringify({ place, tool, follows, showsLines, opening }),
-  );
+  ofTab.set(location.pathname, JSON.stringify({ place, tool, follows, showsLines, opening }));
 }
 
 function recall() {
-  const { place, ...choices } = JSON.parse(sessionStorage.getItem(location.pathname) ?? "{}");
+  const { place, ...choices } = JSON.parse(ofTab.get(location.pathname) ?? "{}");
   Object.assign(view, choices);
   if (place) Object.assign(camera, { x: BigInt(place.x), y: BigInt(place.y), zoom: place.zoom });
 }

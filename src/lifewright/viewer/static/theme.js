@@ -1,6 +1,7 @@
 // Light or dark, as the system says until the user chooses, and the colours for the canvases.
 
 import { changed } from "./state.js";
+import { ofBrowser } from "./storage.js";
 
 const NAMES = ["space", "outside", "line", "bold-line", "cell", "accent", "paste", "faint"];
 const system = matchMedia("(prefers-color-scheme: dark)");
@@ -24,7 +25,7 @@ function ramp(stops) {
 }
 
 function apply() {
-  root.dataset.theme = localStorage.getItem("theme") ?? (system.matches ? "dark" : "light");
+  root.dataset.theme = ofBrowser.get("theme") ?? (system.matches ? "dark" : "light");
   const style = getComputedStyle(root);
   const colour = (name) => style.getPropertyValue(`--${name}`).trim();
   for (const name of NAMES) colours[name] = colour(name);
@@ -35,8 +36,8 @@ function apply() {
 
 export function switchTheme() {
   const wantsDark = root.dataset.theme !== "dark";
-  if (wantsDark === system.matches) localStorage.removeItem("theme");
-  else localStorage.setItem("theme", wantsDark ? "dark" : "light");
+  if (wantsDark === system.matches) ofBrowser.set("theme", null);
+  else ofBrowser.set("theme", wantsDark ? "dark" : "light");
   apply();
 }
 
