@@ -78,11 +78,17 @@ def test_long_chart_of_a_late_pattern_is_sampled_and_counts_from_its_start(axes_
     assert axes.get_xlabel() == "Generations after 1.0e+30"
 
 
-def test_a_long_name_with_no_spaces_is_cut_and_not_dropped():
-    data = lw.parse(f"#N {'a' * 99}\nx = 1, y = 1\no!").plot(format="svg", generations=2).data
-    assert "a" * 67 + "..." in [
-        text.text for text in ElementTree.fromstring(data).iter(f"{SVG}text")
-    ]
+def test_long_name_is_cut_where_its_letters_run_out_of_room():
+    def title(name):
+        data = lw.parse(f"#N {name}\nx = 1, y = 1\no!").plot(format="svg", generations=2).data
+        texts = (text.text for text in ElementTree.fromstring(data).iter(f"{SVG}text"))
+        return next(text for text in texts if text.startswith(name[0]))
+
+    wide, narrow = title("W" * 999), title("i" * 999)
+    assert wide.endswith("W...")
+    # A W is an em wide and an i under a third of that, and the whole chart is 48 em.
+    assert 25 < len(wide) < 42
+    assert len(narrow) > 3 * len(wide)
 
 
 def test_missing_matplotlib_names_the_install_and_csv_still_works(monkeypatch):

@@ -15,13 +15,15 @@ from lifewright.model.world import World
 from lifewright.system.extras import install_command
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.axis import Axis
 
 # Past this a float could not tell one generation from the next, so the axis counts from the start.
 _LATEST_START = 10**9
 # On a longer one, the label of generation 0 runs into that of generation 1.
 _CROWDED_LOG_AXIS = 10**6
-_INCHES, _DOTS_PER_INCH, _TITLE_LETTERS = (8, 4.5), 120, 70
+_INCHES, _DOTS_PER_INCH = (8, 4.5), 120
+_RULE_LETTERS, _NAME_LETTERS = 24, 300  # The second is more than ever fit.
 _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -56,9 +58,6 @@ def encoded(
     check_drawable(max(counts), "a population")
     is_relative = world.generation > (0 if log_time else _LATEST_START)
     times = [float(age if is_relative else world.generation + age) for age in ages]
-    title = inert(world.notes.name or "Population")
-    if len(title) > _TITLE_LETTERS:
-        title = title[: _TITLE_LETTERS - 3] + "..."
     file = io.BytesIO()
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -66,8 +65,7 @@ def encoded(
         axes = figure.subplots()
         marker = "o" if len(times) == 1 else ""
         axes.plot(times, list(map(float, counts)), color="#1f6fb2", linewidth=1.2, marker=marker)
-        axes.set_title(title, loc="left", parse_math=False)
-        axes.set_title(spell_rule(world.rule)[:24], loc="right", color="grey", fontsize="medium")
+        _entitle(axes, inert(world.notes.name or "Population"), spell_rule(world.rule))
         after = f"Generations after {brief(world.generation)}"
         axes.set(xlabel=after if is_relative else "Generation", ylabel="Population")
         # A plain log scale has no place for generation 0, or for a pattern that dies.
@@ -86,6 +84,16 @@ def encoded(
             _label(axis)
         figure.savefig(file, format=format, metadata={"Date": None} if format == "svg" else {})
     return file.getvalue()
+
+
+def _entitle(axes: "Axes", name: str, rule: str) -> None:
+    """The name at the left, cut short before it would reach the rule at the right."""
+    right = axes.set_title(rule[:_RULE_LETTERS], loc="right", color="grey", fontsize="medium")
+    left = axes.set_title(name[:_NAME_LETTERS], loc="left", parse_math=False)
+    room, letters = axes.bbox.width - right.get_window_extent().width, len(left.get_text())
+    while (width := left.get_window_extent().width) > room:
+        letters = min(int(letters * room / width), letters - 1)
+        left.set_text(f"{name[:letters]}...")
 
 
 def _label(axis: "Axis") -> None:
