@@ -152,6 +152,8 @@ def test_a_control_is_caught_between_two_blocks():
 
 def test_a_file_name_that_is_not_utf_8_or_not_one_line_is_still_one_line_of_text(cli):
     assert cli("run", "a\udc9b\nb.rle").err.startswith("lifewright: error: a??b.rle")
+    Path("a\nb.rle").write_text(BLINKER)
+    assert on_a_terminal("identify", "a\nb.rle", "block").startswith("a?b.rle: blinker")
 
 
 @pytest.mark.parametrize(

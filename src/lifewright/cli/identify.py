@@ -2,17 +2,19 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 from itertools import chain, islice
 
 from lifewright.analysis import MAX_GENERATIONS
 from lifewright.cli import flags
-from lifewright.cli.console import STANDARD_STREAM, emit, input_source, say
+from lifewright.cli.console import STANDARD_STREAM, emit, input_source, is_terminal, say
 from lifewright.formats.collection import read_all
 from lifewright.formats.options import ReadOptions
 from lifewright.identification import identification_of
 from lifewright.model.errors import InputError, LifeError, PathError
 from lifewright.model.numbers import as_count, counted
+from lifewright.model.text import inert
 from lifewright.model.world import World
 from lifewright.system.limits import Limits
 
@@ -53,7 +55,8 @@ def execute(arguments: argparse.Namespace) -> bool:
                 failures += 1
                 continue
             found = identification_of(world, generations, limits)
-            text = str(found) if is_one_file and is_alone else f"{place}: {found}"
+            label = inert(place) if is_terminal(sys.stdout) else place  # It may hold a line end.
+            text = str(found) if is_one_file and is_alone else f"{label}: {found}"
             text = json.dumps({"source": place} | found.to_dict()) if arguments.json else text
             emit(STANDARD_STREAM, [f"{text}\n".encode(errors="backslashreplace")])
     if failures:
