@@ -93,6 +93,7 @@ def test_damaged_result_is_refused_by_name(folder, change, message):
     ("arguments", "message"),
     [
         ("census --soups 0", "--soups must be"),
+        ("census --max-generations 10^5000 --json", "at most"),
         ("census --symmetry D6", "unknown symmetry 'D6'; choose from C1, "),
         ("census --rule B3/S23:T20,20", "infinite plane"),
         ("census glider --seed 1", "no seed"),

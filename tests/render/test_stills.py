@@ -118,6 +118,8 @@ def test_extension_picks_the_format_and_the_file_is_the_picture(folder):
         ("a.png", {"foreground": "bleu"}, "the foreground must be an opaque colour"),
         ("a.png", {"background": "#0000"}, "the background must be an opaque colour"),
         ("a.png", {"line_color": "rgb(300,0,0)"}, "the line colour must be"),
+        ("a.png", {"foreground": "hsl(0,999%,5%)"}, "the foreground must be"),
+        ("a.png", {"grid_lines": np.ones(2)}, "True or False"),
         ("a.png", {"foreground": 7}, "the foreground must be"),
         ("a.png", {"grid_lines": "no"}, "True or False"),
         ("a.png", {"cell_size": 0}, "1 or more"),

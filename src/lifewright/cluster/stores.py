@@ -97,8 +97,13 @@ def check_target(path: str, source: str) -> None:
             _opened(target)
         except LifeError:
             raise PathError(f"{path}: cannot write: it exists, and is not one Zarr array") from None
-    if not os.access(os.path.dirname(target), os.W_OK):
-        raise PathError(f"{path}: cannot write: there is no such folder, or no permission")
+    try:
+        os.mkdir(draft := draft_beside(target))
+        os.rmdir(draft)
+    except OSError as error:
+        is_missing = isinstance(error, FileNotFoundError)
+        cause = "there is no such folder" if is_missing else reason(error)
+        raise PathError(f"{path}: cannot write: {cause}") from error
 
 
 def write(path: str, cells: Any, label: Label, settings: dict[str, Any]) -> None:

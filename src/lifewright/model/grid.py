@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from lifewright.model.box import Box
-from lifewright.model.errors import InputError, quoted
-from lifewright.model.numbers import brief
+from lifewright.model.numbers import as_flag, brief
 
 BOX, TORUS, KLEIN, CROSS, SPHERE = "box", "torus", "klein", "cross", "sphere"
 
@@ -43,9 +42,7 @@ class Grid(NamedTuple):
     @classmethod
     def of_size(cls, width: int, height: int, wraps: bool) -> "Grid":
         """A torus if it wraps, or else a box."""
-        if wraps not in (False, True):
-            raise InputError(f"wrap must be True or False, not {quoted(wraps)}")
-        return cls(TORUS if wraps else BOX, width, height)
+        return cls(TORUS if as_flag(wraps, "wrap") else BOX, width, height)
 
     @property
     def is_finite(self) -> bool:

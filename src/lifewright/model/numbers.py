@@ -61,6 +61,13 @@ def as_count(value: Any, what: str, *, least: int = 0) -> int:
     return count
 
 
+def as_flag(value: Any, what: str) -> bool:
+    """A value that a user has given as True or False."""
+    if getattr(value, "ndim", 0) or value not in (False, True):  # An array compares cell by cell.
+        raise InputError(f"{what} must be True or False, not {quoted(value)}")
+    return bool(value)
+
+
 def as_integers(values: Any, count: int, what: str) -> list[int]:
     """Check that a user gave so many integers, such as the two of a cell."""
     try:

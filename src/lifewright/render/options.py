@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, TypedDict
 from lifewright.model.box import Box
 from lifewright.model.ceilings import PICTURE_SIDE
 from lifewright.model.errors import InputError, quoted, suggestion, unknown
-from lifewright.model.numbers import as_count, as_integers
+from lifewright.model.numbers import as_count, as_flag, as_integers
 
 # A GIF counts in hundredths of a second, and browsers slow down a frame that lasts only one.
 _SLOWEST, _FASTEST = 0.1, 50
@@ -56,8 +56,6 @@ class Options(NamedTuple):
                 raise InputError(f"{key} applies to an animation, in gif or webp")
         if "cell_size" in given and "fit" in given:
             raise InputError("give a cell size or a size to fit, not both")
-        if given.get("grid_lines") not in (None, True, False):
-            raise InputError(f"grid_lines must be True or False, not {quoted(given['grid_lines'])}")
 
         def optional(key: str, check: Any, *details: Any, **named: Any) -> Any:
             return check(given[key], *details, **named) if key in given else None
@@ -72,7 +70,7 @@ class Options(NamedTuple):
             optional("fit", _fit),
             _colour(given.get("foreground", "#1b2733"), "the foreground"),
             _colour(given.get("background", "white"), "the background"),
-            given.get("grid_lines"),
+            optional("grid_lines", as_flag, "grid_lines"),
             optional("line_color", _colour, "the line colour"),
         )
 
@@ -104,7 +102,7 @@ def _colour(value: Any, what: str) -> Colour:
 
     try:
         red, green, blue, *opacity = ImageColor.getrgb(value if isinstance(value, str) else "")
-        if opacity in ([], [255]) and max(red, green, blue) <= 255:
+        if opacity in ([], [255]) and all(0 <= each <= 255 for each in (red, green, blue)):
             return red, green, blue
     except ValueError:
         pass

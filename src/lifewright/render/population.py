@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from lifewright.model.ceilings import CHART_POINTS
-from lifewright.model.errors import InputError, quoted
-from lifewright.model.numbers import as_count, digits
+from lifewright.model.errors import InputError
+from lifewright.model.numbers import as_count, as_flag, digits
 from lifewright.model.world import World
 from lifewright.render.driver import Driver, strided
 from lifewright.render.picture import Picture, title_of
@@ -33,9 +33,7 @@ class PlotOptions(NamedTuple):
         cls, format: str, generations: Any, stride: Any, log: bool, log_time: bool
     ) -> "PlotOptions":
         """Check the choices, and that the format can be made, before anything runs."""
-        for name, value in ("log", log), ("log_time", log_time):
-            if value not in (False, True):
-                raise InputError(f"{name} must be True or False, not {quoted(value)}")
+        log, log_time = as_flag(log, "log"), as_flag(log_time, "log_time")
         if format != "csv":
             from lifewright.render.chart import check_matplotlib
 
