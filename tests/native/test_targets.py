@@ -2,6 +2,7 @@
 
 import json
 import platform
+import re
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ import pytest
 import lifewright as lw
 from lifewright.engines.dense.engine import DenseEngine
 from lifewright.model.rules.rule import LIFE
-from lifewright.native import loader, startup
+from lifewright.native import loader, recipe, startup
 from lifewright.native.recipe import Target
 from tests.oracle import as_text, evolve, random_board
 
@@ -84,14 +85,31 @@ def test_widest_vectors_give_the_same_cells(fresh_kernels, monkeypatch):
     check_kernels(vector_bytes=64)
 
 
+def test_named_processor_shares_its_kernels_with_every_host(monkeypatch):
+    monkeypatch.setenv("NUMBA_CPU_NAME", "x86-64-v3")
+    here = Target.current()
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_name", lambda: "other")
+    monkeypatch.setattr(recipe, "_host_features", lambda: "+other")
+    assert Target.current() == here
+
+
+@pytest.mark.parametrize(("vector_bytes", "host"), [(32, "+avx,-avx2"), (64, "+avx2,-avx512f")])
+def test_code_with_wider_vectors_than_the_host_has_is_refused(monkeypatch, vector_bytes, host):
+    monkeypatch.setenv("NUMBA_CPU_NAME", "x86-64-v4")
+    monkeypatch.setattr(recipe, "_host_features", lambda: host)
+    with pytest.raises(lw.LifeError, match="which this processor lacks"):
+        loader.Kernel(json.dumps({"vector_bytes": vector_bytes}).encode(), Target.current())
+
+
 @pytest.mark.parametrize(
-    ("target", "vector_bytes", "elf_machine"),
+    ("target", "vector_bytes", "start"),
     [
-        (Target("x86_64-unknown-linux-gnu", "skylake-avx512", ""), 64, 62),
-        (Target("aarch64-unknown-linux-gnu", "neoverse-n1", ""), 16, 183),
+        (Target("x86_64-unknown-linux-gnu", "skylake-avx512", ""), 64, rb"\x7fELF.{14}\x3e"),
+        (Target("aarch64-unknown-linux-gnu", "neoverse-n1", ""), 16, rb"\x7fELF.{14}\xb7"),
+        (Target("arm64-apple-darwin23.0.0", "apple-m1", ""), 16, rb"\xcf\xfa\xed\xfe\x0c"),
     ],
 )
-def test_kernel_compiles_for_other_processors(target, vector_bytes, elf_machine):
+def test_kernel_compiles_for_other_processors(target, vector_bytes, start):
     header, _, object_code = loader._compile(DenseEngine.recipe(LIFE), target).partition(b"\n")
     assert json.loads(header)["vector_bytes"] == vector_bytes
-    assert (object_code[:4], object_code[18]) == (b"\x7fELF", elf_machine)
+    assert re.match(start, object_code)  # The object format, and the architecture.
