@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from lifewright.model.box import Box
 from lifewright.model.cells import trees
 from lifewright.model.cells.packed import PackedRows
+from lifewright.model.cells.pixels import level_to_fit
 from lifewright.model.cells.quadtree import Square
 from lifewright.model.cells.runs import EMPTY, Runs, merged
 from lifewright.model.cells.shading import shade
@@ -58,3 +59,18 @@ def test_a_long_run_is_shaded_without_listing_its_cells():
 
 def test_no_cells_give_no_shade():
     assert shade(EMPTY, -1, -1, 3, 2, 0).tolist() == [[0] * 3] * 2
+
+
+@given(
+    st.builds(Box, *[st.integers(-(2**70), 2**70)] * 2, *[st.integers(1, 2**70)] * 2),
+    st.integers(1, 50),
+    st.integers(1, 50),
+    st.integers(0, 3),
+)
+def test_level_to_fit_is_the_lowest_at_which_a_box_fits(box, width, height, least):
+    def fits(level):
+        across = (box.right - 1) // 2**level - box.x // 2**level + 1
+        down = (box.bottom - 1) // 2**level - box.y // 2**level + 1
+        return across <= max(width, 2) and down <= max(height, 2)
+
+    assert level_to_fit(box, width, height, least) == next(filter(fits, range(least, 99)))

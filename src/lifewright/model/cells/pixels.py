@@ -16,9 +16,10 @@ def pixels_over(cells: Box, level: int) -> Box:
 
 def level_to_fit(cells: Box, width: int, height: int, least: int) -> int:
     """The lowest level, from `least` up, at which a box takes no more than so many pixels."""
-    level = max(least, max(cells.width // width, cells.height // height).bit_length() - 1)
     # A box that lies across an axis takes two pixels at every level.
-    while (view := pixels_over(cells, level)).width > max(width, 2) or view.height > max(height, 2):
+    width, height = max(width, 2), max(height, 2)
+    level = max(least, max(cells.width // width, cells.height // height).bit_length() - 1)
+    while (view := pixels_over(cells, level)).width > width or view.height > height:
         level += 1
     return level
 
