@@ -9,7 +9,7 @@ from benchmarks.contenders import dense, soup
 from benchmarks.measure import Row, timed
 from benchmarks.stepping import UPDATES, rate
 from lifewright.engines.dense.engine import DenseEngine
-from lifewright.model.rules.circuit import circuit_for
+from lifewright.model.rules.circuit import LifeCircuit
 from lifewright.model.rules.rule import LIFE
 from lifewright.native import loader
 
@@ -52,7 +52,7 @@ def against_ceiling(repeats: int, folder: Path) -> Iterator[Row]:
     ]
     # A ceiling is what the core does when nothing else is on it, so both are taken at their best.
     ours, theirs = map(min, zip(*turns, strict=True))
-    operations, gates = CHAINS * TURNS / theirs, circuit_for(LIFE).gate_count
+    operations, gates = CHAINS * TURNS / theirs, LifeCircuit.GATES_A_ROW
     most = operations * 8 * width / gates
     peer = f"{operations / 1e9:.1f} G operations/s · {8 * width} / {gates} = {rate(most, 1)}"
     share = UPDATES / ours / most

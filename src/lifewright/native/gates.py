@@ -20,9 +20,11 @@ def signatures(vector_bytes: int) -> dict[str, Any]:
     """The type of each function, by its name."""
     vector = ir.VectorType(BYTE, vector_bytes)
     half = ir.ArrayType(vector, PLANES)
+    summary = ir.ArrayType(half, 2)
     return {
-        "summarise_row": ir.FunctionType(ir.ArrayType(half, 2), [vector] * 3),
+        "summarise_row": ir.FunctionType(summary, [vector] * 3),
         "next_cells": ir.FunctionType(vector, [half] * 3),
+        "next_pair": ir.FunctionType(ir.ArrayType(vector, 2), [half, summary, summary, half]),
         "next_block": ir.FunctionType(rows_type(SIDE), [rows_type(SIDE), WORD]),
     }
 
@@ -40,7 +42,12 @@ def call(builder: Any, name: str, vector_bytes: int, *arguments: Any) -> Any:
 def source_of(circuits: tuple[Circuit, Circuit], vector_bytes: int) -> str:
     """A module with the functions of a rule. The second circuit is for odd generations."""
     module = ir.Module()
-    bodies = {"summarise_row": _summarise_row, "next_cells": _next_cells, "next_block": _next_block}
+    bodies = {
+        "summarise_row": _summarise_row,
+        "next_cells": _next_cells,
+        "next_pair": _next_pair,
+        "next_block": _next_block,
+    }
     for name, signature in signatures(vector_bytes).items():
         function = ir.Function(module, signature, f"rule.{name}")
         function.attributes.add("alwaysinline")
@@ -78,13 +85,27 @@ def _summarise_row(builder: Any, circuits: tuple[Circuit, Circuit], function: An
     return summary
 
 
+def _wires(builder: Any, value: Any) -> Any:
+    """A summary, or half of one, as tuples of wires."""
+    if isinstance(value.type, ir.VectorType):
+        return Wire(builder, value)
+    parts = (builder.extract_value(value, place) for place in range(value.type.count))
+    return tuple(_wires(builder, part) for part in parts)
+
+
 def _next_cells(builder: Any, circuits: tuple[Circuit, Circuit], function: Any) -> Any:
-    above, middle, below = (
-        [Wire(builder, builder.extract_value(half, place)) for place in range(PLANES)]
-        for half in function.args
-    )
+    above, middle, below = (_wires(builder, half) for half in function.args)
     full = _all_ones(builder, function.ftype.return_type)
     return circuits[0].next_cells(above, middle, below, full).value
+
+
+def _next_pair(builder: Any, circuits: tuple[Circuit, Circuit], function: Any) -> Any:
+    above, first, second, below = (_wires(builder, value) for value in function.args)
+    pair = function.ftype.return_type(None)
+    full = _all_ones(builder, pair.type.element)
+    for place, wire in enumerate(circuits[0].next_pair(above, first, second, below, full)):
+        pair = builder.insert_value(pair, wire.value, place)
+    return pair
 
 
 def _next_block(builder: Any, circuits: tuple[Circuit, Circuit], function: Any) -> Any:
@@ -106,10 +127,10 @@ def _next_generation(builder: Any, block: Any, circuit: Circuit) -> Any:
         return [Wire(builder, pick(builder, places, plane.value)) for plane in planes]
 
     vectors = (pick(builder, range(at, at + LANES), block) for at in range(0, SIDE, LANES))
-    outer, inner = zip(*map(summary, vectors), strict=True)
-    around = [moved(outer[-1], -1), *outer, moved(outer[0], 1)]
+    first, second, third, fourth = map(summary, vectors)
     full = _all_ones(builder, rows_type(LANES))
     results = (
-        circuit.next_cells(around[i], own, around[i + 2], full) for i, own in enumerate(inner)
+        *circuit.next_pair(moved(fourth[0], -1), first, second, third[0], full),
+        *circuit.next_pair(second[0], third, fourth, moved(first[0], 1), full),
     )
     return concatenated(builder, [result.value for result in results])

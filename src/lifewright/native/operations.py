@@ -60,6 +60,7 @@ def entry(function: Callable[..., int | None]) -> None:
 
 _VECTOR = value_type("Vector", _BYTES)
 _PLANES = types.UniTuple(_VECTOR, gates.PLANES)
+_SUMMARY = types.UniTuple(_PLANES, 2)
 
 
 def _marked(builder: Any, vector: Any, marker: Any, chosen: Any) -> Any:
@@ -246,7 +247,7 @@ def collect_items(builder: Any, vector: Any, marker: Any, base: Any, offset: Any
     store(builder, base, offset, builder.select(chosen, ones, _ITEMS(None)))
 
 
-@operation(types.UniTuple(_PLANES, 2)(_VECTOR, _VECTOR, _VECTOR))
+@operation(_SUMMARY(_VECTOR, _VECTOR, _VECTOR))
 def summarise_row(builder: Any, west: Any, centre: Any, east: Any) -> Any:
     """The first stage of the rule circuit."""
     return gates.call(builder, "summarise_row", VECTOR_BYTES, west, centre, east)
@@ -256,3 +257,9 @@ def summarise_row(builder: Any, west: Any, centre: Any, east: Any) -> Any:
 def next_cells(builder: Any, above: Any, middle: Any, below: Any) -> Any:
     """The second stage of the rule circuit."""
     return gates.call(builder, "next_cells", VECTOR_BYTES, above, middle, below)
+
+
+@operation(types.UniTuple(_VECTOR, 2)(_PLANES, _SUMMARY, _SUMMARY, _PLANES))
+def next_pair(builder: Any, above: Any, first: Any, second: Any, below: Any) -> Any:
+    """The same for two rows."""
+    return gates.call(builder, "next_pair", VECTOR_BYTES, above, first, second, below)

@@ -10,6 +10,7 @@ from lifewright.native.operations import (
     load_byte,
     load_vector,
     next_cells,
+    next_pair,
     step,
     store_byte,
     store_vector,
@@ -67,19 +68,16 @@ def summarise(column: int, offset: int) -> Any:
 def step_column(source: int, target: int, count: int, pitch: int) -> None:
     """Walk down `count` rows, one vector wide, summarising each row once."""
     above, _ = summarise(source, -pitch)
-    outer, inner = summarise(source, 0)
-    offset = 0
-    # Two rows a turn let the summaries trade places without being copied between registers.
+    first, offset = summarise(source, 0), 0
     for _pair in range(count >> 1):
-        second_outer, second_inner = summarise(source, offset + pitch)
-        store_vector(target, offset, next_cells(above, inner, second_outer))
-        third_outer, inner = summarise(source, offset + 2 * pitch)
-        store_vector(target, offset + pitch, next_cells(outer, second_inner, third_outer))
-        above, outer = second_outer, third_outer
-        offset += 2 * pitch
+        second, third = summarise(source, offset + pitch), summarise(source, offset + 2 * pitch)
+        upper, lower = next_pair(above, first, second, third[0])
+        store_vector(target, offset, upper)
+        store_vector(target, offset + pitch, lower)
+        above, first, offset = second[0], third, offset + 2 * pitch
     if count & 1:
         below, _ = summarise(source, offset + pitch)
-        store_vector(target, offset, next_cells(above, inner, below))
+        store_vector(target, offset, next_cells(above, first[1], below))
 
 
 @step

@@ -7,6 +7,8 @@ It has two stages, so that the work on a row is done once and serves three rows 
 
     summarise_row(west, centre, east)  ->  (outer, inner)
     next_cells(outer of the row above, inner of this row, outer of the row below)
+
+Kernels take the second stage two rows at a time, by `next_pair`, since the two can share gates.
 """
 
 from abc import ABC, abstractmethod
@@ -14,9 +16,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from lifewright.model.rules.formula import Plane, best_split, decision_diagram
+from lifewright.model.rules.formula import Plane, and_not, best_split, decision_diagram
 from lifewright.model.rules.program import Program
-from lifewright.model.rules.rule import Rule
+from lifewright.model.rules.rule import LIFE, Rule
 from lifewright.model.rules.tables import MOORE
 
 Summary = tuple[tuple[Plane, ...], tuple[Plane, ...]]
@@ -43,6 +45,20 @@ class Circuit(ABC):
         self, above: Sequence[Plane], middle: Sequence[Plane], below: Sequence[Plane], full: Plane
     ) -> Plane:
         """The next generation of the middle row. `full` has a 1 wherever there is a cell."""
+
+    def next_pair(
+        self,
+        above: Sequence[Plane],
+        first: Summary[Plane],
+        second: Summary[Plane],
+        below: Sequence[Plane],
+        full: Plane,
+    ) -> tuple[Plane, Plane]:
+        """The same for two rows, one above the other, each with both halves of its summary."""
+        return (
+            self.next_cells(above, first[1], second[0], full),
+            self.next_cells(first[0], second[1], below, full),
+        )
 
 
 class CountingCircuit(Circuit):
@@ -80,6 +96,38 @@ def _full_adder(a: Plane, b: Plane, c: Plane) -> tuple[Plane, Plane]:
     return half ^ b, (a & c) | (half & b)
 
 
+class LifeCircuit(CountingCircuit):
+    """B3/S23 in pairs: 5 gates for each row, 6 for the sum of the two, and 9 for each result.
+
+    A cell will be alive if the nine cells of its neighbourhood add up to 3, or to 4 with itself
+    alive. Those are the totals whose half, rounded up, is 2.
+    """
+
+    GATES_A_ROW = 5 + 6 // 2 + 9
+
+    def next_pair(
+        self,
+        above: Sequence[Plane],
+        first: Summary[Plane],
+        second: Summary[Plane],
+        below: Sequence[Plane],
+        full: Plane,
+    ) -> tuple[Plane, Plane]:
+        (first_ones, first_twos), (second_ones, second_twos) = first[0][:2], second[0][:2]
+        ones, carry = first_ones ^ second_ones, first_ones & second_ones
+        # The pair's sum holds from 0 to 3 twos.
+        differ = first_twos ^ second_twos
+        has_1_or_3, has_1_or_2 = differ ^ carry, differ | (first_twos ^ carry)
+
+        def with_third_row(centre: Plane, third_ones: Plane, third_twos: Plane) -> Plane:
+            rounded_up = ones | third_ones
+            adds_1, adds_2 = rounded_up ^ third_twos, rounded_up & third_twos
+            half_is_2 = and_not(has_1_or_2 ^ adds_2, has_1_or_3 ^ adds_1)
+            return half_is_2 & ((ones ^ third_ones) | centre)
+
+        return with_third_row(first[1][2], *above[:2]), with_third_row(second[1][2], *below[:2])
+
+
 class TableCircuit(Circuit):
     """Any rule at all, as a decision diagram over the nine cells: up to about 270 gates."""
 
@@ -110,4 +158,6 @@ class TableCircuit(Circuit):
 def circuit_for(rule: Rule) -> Circuit:
     """The circuit of a rule, built once."""
     counts = rule.counts(MOORE)
-    return CountingCircuit(*counts) if counts else TableCircuit(rule)
+    if counts is None:
+        return TableCircuit(rule)
+    return (LifeCircuit if rule.table == LIFE.table else CountingCircuit)(*counts)
