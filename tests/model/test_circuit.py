@@ -31,8 +31,7 @@ def test_a_pair_of_rows_follows_the_rule_in_every_block_of_twelve_cells(rules):
         )
         table = rule.table
         assert circuit.next_pair(above[0], first, second, below[0], (1 << 4096) - 1) == tuple(
-            sum((table >> (n >> shift & 511) & 1) << n for n in range(4096))
-            for shift in (3, 0)
+            sum((table >> (n >> shift & 511) & 1) << n for n in range(4096)) for shift in (3, 0)
         )
 
 

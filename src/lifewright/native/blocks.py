@@ -27,6 +27,7 @@ from lifewright.native.emitting import (
     value_type,
 )
 from lifewright.native.vectors import (
+    BYTE,
     HALF_WORD,
     LANES,
     SIDE,
@@ -128,19 +129,17 @@ def count_inner_rows(builder: Any, block: Any) -> Any:
     return builder.trunc(builder.ctpop(bits), WORD)
 
 
-@operation(INTEGER(_BLOCK, INTEGER))
-def fours_with(builder: Any, block: Any, columns: Any) -> Any:
-    """Bit n says whether rows 4n to 4n + 3 of a dealt block have a cell in these columns."""
+@operation(INTEGER(_BLOCK))
+def patches_with_cells(builder: Any, block: Any) -> Any:
+    """Bit 4n + m says whether rows 4n to 4n + 3 of a dealt block have a cell in byte m."""
     overlaid, *others = (
         pick(builder, range(at, at + LANES), block) for at in range(0, SIDE, LANES)
     )
     for other in others:
         overlaid = builder.or_(overlaid, other)
-    chosen = builder.and_(
-        overlaid, pick(builder, range(LANES), in_every_lane(builder, rows_type(SIDE), columns))
-    )
-    has_cell = builder.icmp_unsigned("!=", chosen, rows_type(LANES)(None))
-    return builder.zext(builder.bitcast(has_cell, ir.IntType(LANES)), WORD)
+    patches = builder.bitcast(overlaid, ir.VectorType(BYTE, 4 * LANES))
+    has_cell = builder.icmp_unsigned("!=", patches, patches.type(None))
+    return builder.zext(builder.bitcast(has_cell, HALF_WORD), WORD)
 
 
 @operation(_BLOCK(_BLOCK))

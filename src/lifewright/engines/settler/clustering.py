@@ -25,13 +25,13 @@ from lifewright.engines.tiles.store import (
     place_of,
     row_at,
 )
-from lifewright.engines.tiles.updating import OWN_COLUMNS, OWN_FOURS, block_of
+from lifewright.engines.tiles.updating import OWN_COLUMNS, block_of, own_patches
 from lifewright.native.blocks import (
-    fours_with,
     in_either,
     keep_columns,
     load_block,
     next_block,
+    patches_with_cells,
     store_block,
 )
 from lifewright.native.operations import (
@@ -54,7 +54,7 @@ def lay_over(memory: Memory, ledger: Ledger) -> None:
     """Write, for each tile, the cells that are alive at any time from now to the next update."""
     for tile in range(1, load_word(memory.state, COUNT)):
         block = overlay = block_of(memory, tile)
-        if fours_with(block, -1):
+        if patches_with_cells(block):
             for generation in range(GENERATIONS_PER_UPDATE):
                 block = next_block(block, generation)
                 overlay = in_either(overlay, block)
@@ -131,7 +131,7 @@ def list_clusters(memory: Memory, ledger: Ledger, reach: int) -> int:
     count = 0
     for tile in range(1, load_word(memory.state, COUNT)):
         overlay = ledger.overlays + tile * TILE_BYTES
-        if fours_with(load_block(overlay), -1) & OWN_FOURS:
+        if own_patches(load_block(overlay)):
             for row in range(SIDE):
                 while load_index(overlay, row_at(row)):
                     cells = load_index(overlay, row_at(row))

@@ -14,13 +14,12 @@ from lifewright.engines.settler.layout import (
 )
 from lifewright.engines.tiles.layout import AWAKE, COUNT, GENERATIONS_PER_UPDATE, HALO, SIDE, Memory
 from lifewright.engines.tiles.store import address, awake_list, place_of, row_at, tile_made_at
-from lifewright.engines.tiles.updating import OWN_FOURS, has_room, wake_from, woken_by
+from lifewright.engines.tiles.updating import has_room, own_patches, wake_from
 from lifewright.model import courses
 from lifewright.model.courses import NEVER, REACH, Course
 from lifewright.native import vectors
 from lifewright.native.blocks import (
     count_inner_rows,
-    fours_with,
     in_one,
     load_block,
     next_block,
@@ -162,8 +161,8 @@ def unpark(memory: Memory, ledger: Ledger, ship: int, generation: int) -> None:
         tile, cells = tile_made_at(memory, x // SIDE, y // SIDE), cells & cells - 1
         rows, at = address(memory, tile), row_at(y % SIDE)
         store_index(rows, at, load_index(rows, at) | 1 << x % SIDE + HALO)
-        awake, which = load_word(memory.state, AWAKE), woken_by(load_block(rows))
-        store_word(memory.state, AWAKE, wake_from(memory, awake_list(memory), awake, tile, which))
+        awake, changed = load_word(memory.state, AWAKE), own_patches(load_block(rows))
+        store_word(memory.state, AWAKE, wake_from(memory, awake_list(memory), awake, tile, changed))
     if cells:
         store_word(ledger.progress, UPDATES_LEFT, 0)
     last = load_word(ledger.progress, PARKED) - 1
@@ -177,7 +176,7 @@ def check_parking(memory: Memory, ledger: Ledger, generation: int) -> None:
     hull, count = NO_HULL, 0
     for tile in range(1, load_word(memory.state, COUNT)):
         block = load_block(address(memory, tile))
-        if fours_with(block, -1) & OWN_FOURS:
+        if own_patches(block):
             if load_byte(memory.is_woken, tile) and count_inner_rows(block) <= MOST_SHIP_CELLS:
                 store_index(ledger.overlays, count, tile)
                 count += 1

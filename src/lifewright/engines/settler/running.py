@@ -29,7 +29,13 @@ from lifewright.engines.tiles.store import (
     tile_made_at,
     woken_list,
 )
-from lifewright.engines.tiles.updating import commit, step_awake, trade_lists, wake_from, woken_by
+from lifewright.engines.tiles.updating import (
+    commit,
+    own_patches,
+    step_awake,
+    trade_lists,
+    wake_from,
+)
 from lifewright.native.blocks import count_inner_rows, in_one, load_block
 from lifewright.native.operations import (
     load_byte,
@@ -68,8 +74,8 @@ def load_soup(memory: Memory, ledger: Ledger, soup: int, stride: int, height: in
             store_index(rows, at, load_index(rows, at) | cells)
     count = 0
     for tile in range(1, load_word(memory.state, COUNT)):
-        which = woken_by(load_block(address(memory, tile)))
-        count = wake_from(memory, woken_list(memory), count, tile, which)
+        changed = own_patches(load_block(address(memory, tile)))
+        count = wake_from(memory, woken_list(memory), count, tile, changed)
     store_word(memory.state, WOKEN, count)
     trade_lists(memory)
     store_word(ledger.progress, GENERATION, 0)

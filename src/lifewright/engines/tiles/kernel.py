@@ -28,13 +28,13 @@ from lifewright.engines.tiles.updating import (
     block_of,
     commit,
     has_room,
+    own_patches,
     step_awake,
     step_tile,
     trade_lists,
     wake_from,
-    woken_by,
 )
-from lifewright.native.blocks import fours_with, load_block
+from lifewright.native.blocks import load_block, patches_with_cells
 from lifewright.native.operations import (
     copy_bytes,
     entry,
@@ -110,9 +110,9 @@ def wake_all(words: int, loaded: int, first: int, end: int) -> int:
     memory = memory_at(words)
     woken, count = woken_list(memory), load_word(memory.state, WOKEN)
     while first < end and has_room(memory):
-        which = woken_by(load_block(address(memory, first + 1)))
-        which = ALL_AROUND if edges.is_at_edge(memory, first + 1) else which
-        count, first = wake_from(memory, woken, count, first + 1, which), first + 1
+        changed = own_patches(load_block(address(memory, first + 1)))
+        changed = ALL_AROUND if edges.is_at_edge(memory, first + 1) else changed
+        count, first = wake_from(memory, woken, count, first + 1, changed), first + 1
     store_word(memory.state, WOKEN, count)
     if first == loaded:
         trade_lists(memory)
@@ -158,7 +158,7 @@ def number_needed(words: int, first: int, end: int, numbers: int, count: int, sc
             block = load_block(scratch)
         else:
             block = block_of(memory, tile)
-        if fours_with(block, -1):
+        if patches_with_cells(block):
             store_index(numbers, tile, count)
             count += 1
     return count

@@ -5,7 +5,7 @@ from typing import NamedTuple
 SIDE, HALO = 24, 4
 GENERATIONS_PER_UPDATE = HALO
 TILE_BYTES, PLACE_BYTES = 128, 16
-# An awake tile after its step. In place of the first link it says which tiles its changes wake.
+# An awake tile after its step. In place of the first link it says where the tile changed.
 RESULT_BYTES = TILE_BYTES
 # Waking one tile's surroundings makes fewer tiles than this.
 TILES_PER_WAKE = 26

@@ -36,12 +36,12 @@ from lifewright.engines.tiles.store import (
 )
 from lifewright.native.blocks import (
     deal,
-    fours_with,
     in_both,
     in_one,
     keep_columns,
     load_block,
     next_block,
+    patches_with_cells,
     stack_rows,
     store_block,
     with_inner_rows,
@@ -59,13 +59,13 @@ from lifewright.native.operations import (
 )
 
 OWN_COLUMNS = (1 << SIDE) - 1 << HALO
-WEST_COLUMNS, EAST_COLUMNS = (1 << HALO) - 1 << HALO, (1 << HALO) - 1 << SIDE
-# What a change wakes: a bit for each direction, one for the tile itself, or the slow road.
-ITSELF, ALL_AROUND = 1 << 8, 1 << 9
+# Sets of a block's patches, which are 4 rows of 8 cells: a hexadecimal digit for each row of them.
+# The tile's part of the first and the last patch of a row is just what a neighbour has in its halo.
+OWN, TOP, BOTTOM, WEST, EAST = 0x0FFFFFF0, 0x000000F0, 0x0F000000, 0x01111110, 0x08888880
+# In place of a set of changed patches: the slow road.
+ALL_AROUND = 1
 
 TILES_AHEAD = 12
-# Of a block's groups of four rows.
-TOP_FOUR, BOTTOM_FOUR, OWN_FOURS = 0b00000010, 0b01000000, 0b01111110
 
 
 @step
@@ -85,25 +85,14 @@ def block_of(memory: Memory, tile: int) -> Any:
 
 
 @step
-def has(bits: int, wanted: int) -> int:
-    """1 if any of the wanted bits is set."""
-    return int(bits & wanted != 0)
-
-
-@step
-def woken_by(changes: Any) -> int:
-    """The tiles whose blocks hold any of these cells of a tile."""
-    west, east = fours_with(changes, WEST_COLUMNS), fours_with(changes, EAST_COLUMNS)
-    own = fours_with(changes, OWN_COLUMNS)
-    above = has(west, TOP_FOUR) << NW | has(own, TOP_FOUR) << N | has(east, TOP_FOUR) << NE
-    beside = has(west, OWN_FOURS) << W | has(own, OWN_FOURS) * ITSELF | has(east, OWN_FOURS) << E
-    below = has(west, BOTTOM_FOUR) << SW | has(own, BOTTOM_FOUR) << S | has(east, BOTTOM_FOUR) << SE
-    return above | beside | below
+def own_patches(rows: Any) -> int:
+    """The patches in which a tile has cells. Its halo columns must be empty."""
+    return patches_with_cells(rows) & OWN
 
 
 @step
 def step_tile(memory: Memory, tile: int, generations: int, rows: int, scratch: int) -> int:
-    """Write a tile's rows so many generations on. What the changes wake."""
+    """Write a tile's rows so many generations on. The patches that have changed."""
     if edges.is_at_edge(memory, tile):
         edges.gather(memory, tile, scratch, scratch + 128)
         block, inside = deal(load_block(scratch)), deal(load_block(scratch + 128))
@@ -117,8 +106,9 @@ def step_tile(memory: Memory, tile: int, generations: int, rows: int, scratch: i
     else:
         for generation in range(generations):
             block = next_block(block, generation)
-    store_block(rows, keep_columns(block, OWN_COLUMNS))
-    return woken_by(in_one(block, load_block(address(memory, tile))))
+    block = keep_columns(block, OWN_COLUMNS)
+    store_block(rows, block)
+    return own_patches(in_one(block, load_block(address(memory, tile))))
 
 
 @step
@@ -141,12 +131,21 @@ def step_awake(memory: Memory, first: int, end: int, scratch: int) -> None:
 
 
 @step
-def wake_from(memory: Memory, woken: int, count: int, tile: int, which: int) -> int:
-    """Wake a tile and those of its neighbours that `which` names. The new length of the list."""
-    if which & ALL_AROUND:
+def directions_that_see(patches: int) -> int:
+    """A bit for each neighbour that has any of these in its halo."""
+    top, bottom = patches & TOP, patches & BOTTOM
+    above = bool(top & WEST) << NW | bool(top) << N | bool(top & EAST) << NE
+    below = bool(bottom & WEST) << SW | bool(bottom) << S | bool(bottom & EAST) << SE
+    return above | bool(patches & WEST) << W | bool(patches & EAST) << E | below
+
+
+@step
+def wake_from(memory: Memory, woken: int, count: int, tile: int, changed: int) -> int:
+    """Wake a tile and the neighbours that see its changed patches. The new length of the list."""
+    if changed & ALL_AROUND:
         return edges.wake_around(memory, woken, count, tile)
     count = wake(memory, woken, count, tile)
-    directions = which & ITSELF - 1
+    directions = directions_that_see(changed)
     while directions:
         direction = lowest_bit(directions)
         directions &= directions - 1
@@ -181,14 +180,14 @@ def commit(memory: Memory, most: int, wakes: bool) -> None:
     end = min(load_word(memory.state, AWAKE), place + most)
     while place < end and (has_room(memory) or not wakes):
         result = memory.results + place * RESULT_BYTES
-        which = load_index(result, 0)
+        changed = load_index(result, 0)
         expect(memory, awake, min(place + TILES_AHEAD, end - 1))
-        if which:
+        if changed:
             tile = load_index(awake, 2 * place)
             at = address(memory, tile)
             store_block(at, with_inner_rows(load_block(at), load_block(result)))
             if wakes:
-                count = wake_from(memory, woken, count, tile, which)
+                count = wake_from(memory, woken, count, tile, changed)
         place += 1
     store_word(memory.state, COMMITTED, place)
     store_word(memory.state, WOKEN, count)
