@@ -73,7 +73,7 @@ def leads_into_body(text: str, is_adjacent: bool) -> bool:
     if items >= 2 and " " not in text and is_mostly("0123456789boBO.ABCDEF", text):
         return True
     is_plain = re.fullmatch(
-        r"[0-9bo]*[bo][0-9bo]*|[0-9BO]*[BO][0-9BO]*|[0-9.A-F]*\.[0-9.]*[A-F][0-9.A-F]*", text
+        r"[0-9]*[bo][0-9bo]*|[0-9]*[BO][0-9BO]*|[0-9A-F]*\.[0-9.]*[A-F][0-9.A-F]*", text
     )
     return bool(is_plain) and (is_adjacent or items > 0 or len(text) > _LONGEST_WORD)
 
