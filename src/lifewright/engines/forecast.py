@@ -25,6 +25,8 @@ SMALLEST_SPARSE_AREA = 1 << 20
 _SMALLEST_SOUP_AREA = 1 << 12
 # HashLife gains by long steps. On a run shorter than this it only pays for its table.
 _SHORTEST_HASHLIFE_RUN = 16
+# Cells that are stored this tightly, as in `999999999o!`, would fill the memory if spread out.
+_FEW_CELLS, _MOST_CELLS_PER_BYTE = 10**7, 1000
 
 
 class Choice(NamedTuple):
@@ -80,8 +82,11 @@ def with_kernel(world: World, limits: Limits, ahead: int) -> list[Choice]:
         else:
             is_dense = _SMALLEST_SOUP_AREA < area < population * _MOST_AREA_PER_CELL_OF_A_SOUP
         hashlife = Choice(engine_named("hashlife"), "a sparse pattern may be a regular one")
-        choices = [hashlife, tiles] if ahead >= _SHORTEST_HASHLIFE_RUN else [tiles, hashlife]
-        choices.insert(0 if is_dense and not world.flashes else len(choices), dense)
+        is_compact = population > _FEW_CELLS + _MOST_CELLS_PER_BYTE * world.cells.nbytes
+        is_long = ahead >= _SHORTEST_HASHLIFE_RUN
+        choices = [hashlife, tiles] if is_long or is_compact else [tiles, hashlife]
+        is_first = is_dense and not world.flashes and not is_compact
+        choices.insert(0 if is_first else len(choices), dense)
     return [choice for choice in choices if can_run(choice.kind, world, limits)]
 
 
