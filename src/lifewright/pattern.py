@@ -333,6 +333,7 @@ class Pattern:
             return np.zeros((world.grid.height, world.grid.width), np.uint8)
         box = world.frame if window is None else _box(window, "window", 1)
         Limits.chosen().require(box.width * box.height, f"a {box.in_words()} array")
+        Limits.chosen().require_storage(PLANE.or_box(box.width, box.height))
         return ndarrays.unpack(world.cells.window(box))
 
     def __array__(

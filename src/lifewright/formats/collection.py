@@ -59,7 +59,7 @@ def _parts(lines: Lines, format: str) -> Iterator[tuple[str, list[Line]]]:
         # In a list of codes, only the first line may be a title.
         if is_code or (format == "apgcode" and count and not has_begun):
             yield "apgcode", [line]
-            part, count = [], count + 1
+            part, has_begun, count = [], False, count + 1
         elif has_begun and "!" in text:
             yield "rle", part
             part, has_begun, count = [], False, count + 1

@@ -9,6 +9,9 @@ from lifewright.formats.rle import syntax
 from lifewright.formats.titles import cell_characters, is_comment, is_mostly, is_title
 from lifewright.model import ceilings
 
+# Past all the text that a pattern may have, there is room for its first lines.
+_MOST_LINES = ceilings.TEXT_LINES + 100
+
 _SIGNATURES = {
     r"(?i)\[M2\]": "mc",
     r"(?i)#Life\s*1\.05": "life105",
@@ -27,16 +30,14 @@ def pattern_format(lines: Lines, symbols: Symbols, characters: int) -> str | Non
         sample = lines.preview(characters)
         texts = [
             (number, piece.strip())
-            for number, line in enumerate(
-                sample.split("\n", ceilings.TEXT_LINES)[: ceilings.TEXT_LINES], 1
-            )
+            for number, line in enumerate(sample.split("\n", _MOST_LINES)[:_MOST_LINES], 1)
             for piece in markup.pieces(line)
             if piece
         ]
         if format := _by_signature(lines, texts):
             return format
         is_all = len(sample) < characters or characters >= ceilings.TEXT_CHARACTERS
-        is_all = is_all or sample.count("\n") >= ceilings.TEXT_LINES
+        is_all = is_all or sample.count("\n") >= _MOST_LINES
         if is_all or not all(_tells_nothing(text) for _, text in texts):
             break
         characters = 4 * len(sample)

@@ -7,7 +7,7 @@ What a job may hold in memory is the user's choice, and is in `system/limits.py`
 FILE_BYTES = 64 << 30
 GUNZIPPED_BYTES = 16 << 30
 LINE_CHARACTERS = 1 << 28
-TEXT_LINES = 20_000
+TEXT_LINES = 10_000
 TEXT_CHARACTERS = 1 << 24
 EMPTY_ROWS = 1 << 22
 CENSUS_BYTES = 256 << 20

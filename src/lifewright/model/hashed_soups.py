@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 from lifewright.model.box import Box
 from lifewright.model.cells.packed import PackedRows, packed_bytes
+from lifewright.model.cells.turning import REVERSED_BITS
 from lifewright.model.errors import InputError, quoted, unknown
 
 ASYMMETRIC = "C1"
 _SIDE = 16
 _SQUARE, _FOUR_SQUARES = Box(0, 0, _SIDE, _SIDE), Box(-_SIDE, -_SIDE, 2 * _SIDE, 2 * _SIDE)
-_LOW_BIT_FIRST = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 _Map = Callable[[int, int], tuple[int, int]]
 
@@ -87,7 +87,7 @@ def packed_soup(soup_id: str, symmetry: str) -> bytes:
     """The same, as the bytes of packed rows."""
     digest = sha256(soup_id.encode()).digest()
     if symmetry == ASYMMETRIC:
-        return digest.translate(_LOW_BIT_FIRST)
+        return digest.translate(REVERSED_BITS)
     is_old = symmetry == "C2_2" and soup_id.startswith("l_")
     tables = _cells_by_byte(_OLD_C2_2 if is_old else _LAYOUTS[symmetry])
     cells: int = reduce(or_, map(getitem, tables, digest))

@@ -25,6 +25,8 @@ from lifewright.model.cells.runs import merged
 
 LEAF_LEVEL = 3
 LEAF_SIDE = 1 << LEAF_LEVEL
+# A row of leaves is listed whole, at some 200 bytes each, so a wide window is filled in strips.
+_STRIP_CELLS = 1 << 18
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -101,7 +103,9 @@ class Quadtree(Cells):
         frame = on_leaf_edges(box, self.square)
         stride = frame.width // LEAF_SIDE
         data = bytearray(stride * frame.height)
-        for top, leaves in self._bands(box):
+        starts = range(frame.x, frame.right, _STRIP_CELLS)
+        strips = (frame._replace(x=x, width=min(_STRIP_CELLS, frame.right - x)) for x in starts)
+        for top, leaves in chain.from_iterable(map(self._bands, strips)):
             for left, rows in leaves:
                 start = (top - frame.y) * stride + (left - frame.x) // LEAF_SIDE
                 data[start : start + LEAF_SIDE * stride : stride] = rows
