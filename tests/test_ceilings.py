@@ -132,7 +132,7 @@ def test_stream_is_refused_at_the_first_byte_too_many(monkeypatch, name, packed)
     ("text", "population"),
     [
         ("#C\n" * 10_000 + "3o!", 3),
-        ("!\n" * 9_999 + "OO\n", 2),
+        ("!\n" * 10_000 + "OO\n", 2),
         ("#Life 1.05\n" + "".join(f"#P {2 * x} 0\n*\n" for x in range(10_001)), 10_001),
         ("x = 1, y = 10001\n" + "o$\n\n" * 10_001 + "!", 10_001),
         ("1,0\n0,1\n" + ",\n" * 2**20, 2),

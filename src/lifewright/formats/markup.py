@@ -66,8 +66,6 @@ def pattern_lines(lines: Lines, signature: str) -> Iterator[Line]:
     comments: list[Line] = []
     has_begun = False
     for (number, text), parts in lines_in_pieces(lines):
-        if not has_begun and any(parts) and not parts[0].startswith(("#", "!")):
-            lines.count_as_text(text[:PREVIEW_CHARACTERS])
         for index, part in enumerate(parts if number >= first_number else ()):
             if index and has_begun:
                 return
@@ -80,6 +78,8 @@ def pattern_lines(lines: Lines, signature: str) -> Iterator[Line]:
                 yield from comments
             if has_begun and (part or len(parts) == 1):
                 yield Line(number, part)
+        if not has_begun and any(parts) and not parts[0].startswith(("#", "!")):
+            lines.count_as_text(text)
     if not has_begun:
         cause = "found only text, and no pattern" if lines.characters_read else "the input is empty"
         raise lines.error(lines.last_number or 1, cause)

@@ -87,7 +87,7 @@ class _Reader:
                 return
             self._is_in_prose = self._is_in_prose or piece.follows_tag
             after.append(piece.text)
-            if not piece.text.startswith("#"):
+            if piece.text and not piece.text.startswith("#"):
                 self._lines.count_as_text(piece.text)
         for text in "\n".join(after).strip().split("\n") if any(after) else ():
             if text.startswith("#") and not self._is_in_prose:
