@@ -65,7 +65,9 @@ def change_source(reader, language, block):
     if not os.path.exists("src"):
         shutil.copytree(Path(lw.__file__).parent, "src/lifewright")
         reader.environment["PYTHONPATH"] = os.path.abspath("src")
-    name, body = re.fullmatch(r"(?:#|---) (src/\S+)\n(.*)", block, re.S).groups()
+    parts = re.fullmatch(r"(?:#|---) (src/\S+)\n(.*)", block, re.S)
+    assert parts, f"this block names no file of the source; write it as pycon:\n{block}"
+    name, body = parts.groups()
     if language == "diff":
         old, new = (re.sub(marks, "", body, flags=re.M) for marks in (r"^ |^\+.*\n", r"^[ +]"))
         assert Path(name).read_text("utf-8").count(old) == 1
