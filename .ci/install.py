@@ -165,6 +165,13 @@ def check_lowest(user: Installation) -> None:
         "zarr.create_array('a.zarr', shape=(3, 3), dtype='u1')[1] = 1"
     )
     run(user.python, "-c", program, **user.as_user)
+    # This kernel has functions that must not be inlined, which the main job's may lack.
+    program = (
+        "import lifewright as lw\nlw.step_in_place(lw.soup(2000, 2000, seed=1).to_numpy(), 500)"
+    )
+    compiled = len(user.kernels())
+    run(user.python, "-W", "error::UserWarning", "-c", program, **user.as_user)
+    assert len(user.kernels()) > compiled
     figures = json.loads(user.lifewright("run", "a.zarr", "-o", "b.zarr", "--stats").stdout)
     assert figures["bbox"] == [1, 0, 1, 3]  # A blinker.
 

@@ -1,6 +1,7 @@
 """Turn kernel source into LLVM code, with Numba. The result serves every rule."""
 
 import importlib
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,9 @@ import numba
 from llvmlite import binding as llvm
 
 from lifewright.native.build import DETOUR_MARK, Build
+
+# A function of the kernel's source, up to where its attributes go.
+_DEFINITION = re.compile(r'^define [^@\n]*@"?(_Z[^(]*)\(.*\)(?: \w*unnamed_addr)?', re.MULTILINE)
 
 
 def translated(source: str, item_bytes: int, vector_bytes: int) -> tuple[dict[str, int], Any]:
@@ -17,12 +21,6 @@ def translated(source: str, item_bytes: int, vector_bytes: int) -> tuple[dict[st
     module, *others = map(_as_c_function, Build.entries)
     for other in others:
         module.link_in(other)
-    # Numba would inline at every level of calls, and so compile each step many times over.
-    for function in module.functions:
-        if function.name.startswith("_Z") and not function.is_declaration:
-            function.add_function_attribute(
-                "noinline" if DETOUR_MARK in function.name else "alwaysinline"
-            )
     return {entry.__name__: entry.__code__.co_argcount for entry in Build.entries}, module
 
 
@@ -31,6 +29,15 @@ def _as_c_function(entry: Callable[..., int | None]) -> Any:
     signature = result(*[numba.int64] * entry.__code__.co_argcount)
     compiled = numba.cfunc(signature, _nrt=False, error_model="numpy")(entry)
     # Once the function is inlined into Numba's C wrapper, the wrapper's error path is dead.
-    module = llvm.parse_assembly(compiled.inspect_llvm().replace(" noinline", " nounwind"))
+    code = compiled.inspect_llvm().replace(" noinline", " nounwind")
+    module = llvm.parse_assembly(_DEFINITION.sub(_with_inlining, code))
     module.get_function(compiled.native_name).name = entry.__name__
     return module
+
+
+def _with_inlining(definition: re.Match[str]) -> str:
+    """Numba would inline at every level of calls, and so compile each step many times over.
+
+    This edits the text, as `add_function_attribute` marks the return value in llvmlite 0.45.
+    """
+    return f"{definition[0]} {'noinline' if DETOUR_MARK in definition[1] else 'alwaysinline'}"
