@@ -41,8 +41,8 @@ REDUCED = {
     r"^dask scheduler .*": rf"\g<0> {LOOPBACK}",
     r'^(dask worker .*)"\$\(nproc\)"(.*)': rf"\g<1>1\2 {LOOPBACK}",
     r"tcp://head": "tcp://127.0.0.1",
-    r"^(LIFEWRIGHT_CACHE_DIR=\S+ )?lifewright compile": (
-        f"LIFEWRIGHT_CACHE_DIR=kernels python -c '{QUICK_COMPILE}' compile"
+    r"^(LIFEWRIGHT_CACHE_DIR=\S+ )?((?:\w+=\S+ )*)lifewright compile": (
+        rf"LIFEWRIGHT_CACHE_DIR=kernels \2python -c '{QUICK_COMPILE}' compile"
     ),
     r"^python -m (benchmarks|soak|fuzz)": rf"cd '{ROOT}'; python -c '{FLAGS_ONLY}' \1",
     r"^pytest\b(.*)": rf"cd '{ROOT}'; python -m pytest\1 --collect-only -n0 -p no:cacheprovider",

@@ -2,12 +2,13 @@
 
 A page's blocks run in order, in one folder:
 
-    console   each `$` line prints what is shown
-    pycon     likewise each `>>>` line
-    sh        each line succeeds, as `tests/examples.py` runs it
-    python    is a new module of a copy of the source, named on its first line
-    diff      adds lines to that copy
-    text      is a sample of output, with no command in it
+    console     each `$` line prints what is shown
+    pycon       likewise each `>>>` line
+    sh          each line succeeds, as `tests/examples.py` runs it
+    dockerfile  likewise its RUN, with its ENV
+    python      is a new module of a copy of the source, named on its first line
+    diff        adds lines to that copy
+    text        is a sample of output, with no command in it
 """
 
 import doctest
@@ -97,10 +98,12 @@ def test_every_block_of_a_page_runs(reader, page):
         elif language == "sh":
             for line in lines_of(block):
                 reader.run(line)
+        elif language == "dockerfile":
+            reader.run(" ".join(re.fullmatch(r"ENV (.*)\nRUN (.*)\n", block).groups()))
         elif language in ("python", "diff"):
             change_source(reader, language, block)
         else:
-            is_code = re.search(r"^\s*(\$|>>>|import|lifewright|pip|python3?) ", block, re.M)
+            is_code = re.search(r"^\s*(\$|>>>|RUN|import|lifewright|pip|python3?) ", block, re.M)
             assert (language, is_code) == ("text", None), f"nothing runs this block:\n{block}"
     if page.name == "cluster.md":  # Its scheduler is still running.
         for line in (line for command in COMMANDS for line in help_examples(command)):
