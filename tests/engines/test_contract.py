@@ -122,7 +122,9 @@ def test_spent_budget_ends_a_call_after_some_work(engine):
     "engine", [engine_named(name) for name in ("reference", "bigint", "dense")]
 )
 @pytest.mark.parametrize("rule", ["B3/S23", COMPILED_RULES[3], COMPILED_BY_FAMILY["map"][0]])
-def test_memory_estimate_covers_the_peak(engine, rule):
+def test_memory_estimate_covers_the_peak(pytestconfig, engine, rule):
+    if pytestconfig.getoption("--guard-pages"):
+        pytest.skip("tracemalloc does not see guarded memory")
     side = 150 if engine.NAME == "reference" else 3000
     world = lw.soup(side, side, density=0.75, seed=1, grid="torus", rule=rule)._world
     engine(world, LIMITS).advance(16 if engine.NAME == "dense" else 0, 60)  # Imports are not cells.

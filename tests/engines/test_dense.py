@@ -84,7 +84,8 @@ def test_bands_run_on_threads_that_end_with_the_call():
 
     with mock.patch.object(engine.DenseEngine, "_run", spy):
         lw.Universe(lw.soup(2048, 2048), engine="dense", threads=2).advance(32)
-    assert sorted(thread.is_alive() for thread in seen) == [False, True]
+    helpers = seen - {threading.current_thread()}  # A slow run has a new one for each slice.
+    assert {helper.is_alive() for helper in helpers} == {False}
 
 
 def test_universes_on_separate_threads_do_not_disturb_each_other():

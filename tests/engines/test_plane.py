@@ -226,7 +226,8 @@ def test_tiles_share_a_large_update_among_threads():
     start = soup(2400, 2400, seed=1)
     with mock.patch.object(tiles.Helpers, "run_together", spy):
         end = run(start, "tiles", 42, threads=2)
-    assert sorted(thread.is_alive() for thread in seen) == [False, True]
+    helpers = seen - {threading.current_thread()}  # A slow run has a new one for each slice.
+    assert {helper.is_alive() for helper in helpers} == {False}
     assert end == run(start, "dense", 42)
 
 
