@@ -60,7 +60,7 @@ def test_table_in_the_manual_has_every_limit():
 
 BAD_FILES = {
     "zeros": (bomb(b"", b"\0"), "not a text file"),
-    "one line": (bomb(b"", b"X"), "268,435,456 characters on a line"),
+    "one line": (bomb(b"", b"X"), "bad:1: .*268,435,456 characters on a line"),
     "empty rows": (bomb(b"X\n", b",,\n"), "4,194,304 empty rows"),
     "titles": (bomb(b"", b"Title\n"), "10,000 lines"),
     "comments": (bomb(b"[M2]\n", b"#C\n"), "10,000 lines"),
@@ -79,7 +79,7 @@ BAD_FILES = {
     "huge cells": (lambda: b"0 1\n0 " + b"9e99999 " * 10**5, "expected 0 or 1"),
     "huge header": (lambda: b"9e99999 " * 10**5 + b"\nX\n", "expected a header"),
     "long rule": (lambda: b"x=1,y=1,rule=B3" + b" " * 10**6 + b"S23\no!", "1,000 characters"),
-    "deep tree": (lambda: b"[M2]\n350001 0 0 0 0\n", "350,000 levels"),
+    "deep tree": (lambda: b"[M2]\n350001 0 0 0 0\n", "bad:2: .*350,000 levels"),
     "huge board": (lambda: b"1000000000 1000000000 1\nX\n", "PiB of memory"),
     "huge study": (lambda: b"1e9 1e9\n1\n0\n", "PiB of memory"),
     "endless study": (lambda: b"3 3\n1e18\n0\n", "the report would take"),

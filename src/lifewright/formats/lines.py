@@ -49,6 +49,7 @@ class Lines:
         self._text, self._position, self._lines_passed = "", 0, first - 1
         self._ahead: deque[Line] = deque()
         self._text_lines = self._text_characters = 0
+        self._is_inside_line = False
 
     def __iter__(self) -> Iterator[Line]:
         return iter(self.take, None)
@@ -124,7 +125,7 @@ class Lines:
         self.check_count(self._text_characters, ceilings.TEXT_CHARACTERS, things)
 
     def _too_large(self, cause: str) -> TooLargeError:
-        return TooLargeError(f"{self.name}:{self._lines_passed + 1}: {cause}")
+        return TooLargeError(f"{self.name}:{self._lines_passed + self._is_inside_line or 1}: {cause}")
 
     def _read(self) -> Line | None:
         first = self._lines_passed
@@ -152,7 +153,7 @@ class Lines:
         if end >= 0:
             return end
         parts = [self._text[self._position :]]
-        length = len(parts[0])
+        length, self._is_inside_line = len(parts[0]), True
         for block in self._blocks:
             parts.append(block)
             self.characters_read += len(block)
@@ -164,5 +165,5 @@ class Lines:
         else:
             parts.append("\n" if length else "")
             self.has_last_line_end = self.has_last_line_end and not length
-        self._text, self._position = "".join(parts), 0
+        self._text, self._position, self._is_inside_line = "".join(parts), 0, False
         return self._text.find("\n", length) if self._text else None
