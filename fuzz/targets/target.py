@@ -17,20 +17,8 @@ LIMITS = Limits(threads=1, memory=1 << 20)
 
 NUMBERS = [
     *(str(2**power + step) for power in (3, 16, 31, 32, 40, 63, 64) for step in (-1, 0)),
-    *(
-        "0",
-        "1",
-        "2",
-        "-1",
-        "007",
-        "1.0",
-        "1e9",
-        "1e999",
-        "10^30",
-        "2^100",
-        "999999999999",
-        "9" * 70,
-    ),
+    *("0", "1", "2", "-1", "007", "1.0", "1e9", "1e999", "10^30", "2^100"),
+    *("9" * digits for digits in (12, 70, 330)),  # The last is past the largest float.
 ]
 JSON_VALUES = ["null", "true", "false", "[]", "{}", "[[]]", '""', '"\\ud800"', "NaN", "0.5"]
 

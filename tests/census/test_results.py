@@ -76,6 +76,7 @@ def test_table_json_and_csv_say_the_same(cli):
         ({"version": 2}, "needs a newer Lifewright"),
         ({"format": "other"}, "not a census"),
         ({"objects": {"xs4_33": -1}}, "'objects' is missing or damaged"),
+        ({"objects": {"xs4_33": 10**320}}, "'objects' is missing or damaged"),
         ({"details": {}}, "lacks 'xs"),
         ({"soups": 6}, "do not add up"),
         ({"rule": "B9"}, "B9"),

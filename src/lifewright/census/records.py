@@ -61,7 +61,7 @@ def _fits(value: Any, model: Any) -> bool:
             return all(_fits(key, Code) and _fits(each, model[Code]) for key, each in value.items())
         return all(_fits(value.get(key, ...), part) for key, part in model.items())
     if model is Count:
-        return type(value) is int and value >= 0
+        return type(value) is int and 0 <= value < 10**300  # Shares of it are floats.
     if model is Code:
         return bool(re.fullmatch("[a-z][0-9a-z_]*", value))
     if model is float:
