@@ -185,6 +185,12 @@ def test_huge_pattern_is_written_whole_or_refused_at_once(monkeypatch, name):
         pattern.to_numpy()
 
 
+def test_still_life_too_large_to_list_gets_no_apgcode(cli):
+    Path("blocks.mc").write_text(tree("**$**$", 12))
+    status, _, err = cli("convert", "blocks.mc", "-", "--to", "apgcode", "--max-memory", "64M")
+    assert (status, "an apgcode of 1,048,576 cells needs" in err) == (2, True)
+
+
 def test_window_of_a_wide_tree_is_the_same_in_strips(monkeypatch):
     soup = lw.soup(100, 20, seed=1, grid="infinite")
     monkeypatch.setattr("lifewright.model.cells.quadtree._STRIP_CELLS", 16)

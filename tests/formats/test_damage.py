@@ -172,7 +172,7 @@ def test_png_whose_pixels_take_many_chunks_is_whole(mode):
 @pytest.mark.parametrize("format", ["rle", "mc", "cells", "life105", "pbm"])
 def test_comment_with_a_nul_does_not_make_a_file_unreadable(format):
     text = lw.parse("#N a\0b\n3o!").to_text(format)
-    assert lw.read(io.BytesIO(text.encode())).name == "a?b"
+    assert lw.read(io.BytesIO(text.encode())).name == "ab"
 
 
 def test_line_that_looks_like_both_an_apgcode_and_cells_is_one_bad_pattern(cli):

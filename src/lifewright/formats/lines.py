@@ -125,7 +125,9 @@ class Lines:
         self.check_count(self._text_characters, ceilings.TEXT_CHARACTERS, things)
 
     def _too_large(self, cause: str) -> TooLargeError:
-        return TooLargeError(f"{self.name}:{self._lines_passed + self._is_inside_line or 1}: {cause}")
+        return TooLargeError(
+            f"{self.name}:{self._lines_passed + self._is_inside_line or 1}: {cause}"
+        )
 
     def _read(self) -> Line | None:
         first = self._lines_passed

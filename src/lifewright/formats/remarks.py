@@ -142,4 +142,4 @@ def labelled_lines(notes: Notes, mark: str) -> Iterator[str]:
 
 def encoded(texts: list[str]) -> bytes:
     """Lines as UTF-8. A NUL in a comment would make the file look binary."""
-    return "".join(f"{text}\n" for text in texts).replace("\0", "?").encode(errors="replace")
+    return "".join(f"{text}\n" for text in texts).replace("\0", "").encode(errors="replace")

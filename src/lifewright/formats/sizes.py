@@ -21,6 +21,8 @@ _COPIES = 3
 _BYTES_PER_COLUMN, _BYTES_PER_PIECE = 12, 250
 # Life 1.05 holds a band of 80 rows, and a tree is listed a row of leaves at a time.
 _LEAF_SIDE, _BLOCK_SIDE = 8, 80
+# An apgcode is made from lists of the cells, one as they are and one turned.
+_BYTES_PER_ENCODED_CELL = 300
 _HEADING_BYTES = len("Generation 1\n")
 
 
@@ -30,6 +32,9 @@ def check(world: World, format: str, layout: str, options: WriteOptions) -> None
         size = _frame_bytes(world, format, options) if layout == FRAME else 0
         if layout == LIST or format == "study":
             size = _list_bytes(world, format, options)
+        if format == "apgcode":
+            what = f"an apgcode of {brief(world.cells.population)} cells"
+            options.limits.require(world.cells.population * _BYTES_PER_ENCODED_CELL, what)
         if options.as_text:
             options.limits.require(_COPIES * size, f"this pattern as a string in {format}")
     except TooLargeError as error:
