@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lifewright as lw
 from lifewright.model.box import Box
 from lifewright.model.cells import trees
 from lifewright.model.cells.packed import PackedRows
@@ -74,3 +75,8 @@ def test_level_to_fit_is_the_lowest_at_which_a_box_fits(box, width, height, leas
         return across <= max(width, 2) and down <= max(height, 2)
 
     assert level_to_fit(box, width, height, least) == next(filter(fits, range(least, 99)))
+
+
+def test_board_seen_from_very_far_is_a_faint_pixel_on_each_side_of_an_axis():
+    board = lw.parse("XX\n.X")._world.cells.shifted(-1, -1)
+    assert shade(board, -1, -1, 2, 2, 1 << 19).tolist() == [[1, 1], [0, 1]]

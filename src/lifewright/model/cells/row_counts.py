@@ -20,11 +20,23 @@ def counts(rows: PackedRows, window: Box, level: int) -> NDArray[Any]:
     """The live cells in each pixel. Every pixel of the window meets the frame."""
     if level < _KEPT_LEVEL:
         return _counted(rows, window, level)
+    top_level = max(_KEPT_LEVEL, max(rows.frame.width, rows.frame.height).bit_length())
+    if level > top_level:
+        return _gathered(rows, window, level, top_level)
     pyramid = rows.derived(_pyramid)
     while len(pyramid) <= level - _KEPT_LEVEL:
         below = pixels_over(rows.frame, _KEPT_LEVEL + len(pyramid) - 1)
         pyramid.append(_halved(pyramid[-1], below))
     return within(pyramid[level - _KEPT_LEVEL], pixels_over(rows.frame, level), window)
+
+
+def _gathered(rows: PackedRows, window: Box, level: int, top_level: int) -> NDArray[np.int64]:
+    """At `top_level` the frame is at most 2x2 pixels, which can be added up for any level above."""
+    few, whole = pixels_over(rows.frame, top_level), pixels_over(rows.frame, level)
+    sums, above = np.zeros((whole.height, whole.width), np.int64), level - top_level
+    for (row, column), count in np.ndenumerate(counts(rows, few, top_level)):
+        sums[(few.y + row >> above) - whole.y, (few.x + column >> above) - whole.x] += int(count)
+    return within(sums, whole, window)
 
 
 def _pyramid(rows: PackedRows) -> list[NDArray[Any]]:
