@@ -19,11 +19,12 @@ _BLOCK_START = r"(?i)#P[-+0-9,\s]*"
 
 
 def pieces(text: str, comment_marks: tuple[str, ...] = ("#", "!")) -> list[str]:
-    """A line's text between its tags. A comment is kept whole, whatever it holds."""
-    if ">" in text:
-        text = re.sub(_BREAK, " ", re.sub(_QUOTE, "", text))
+    """A line's text between its tags. A comment is kept whole, but for a `<br>` that ends it."""
+    has_markup = ">" in text
+    text = re.sub(_QUOTE, "", text) if has_markup else text
     if text.lstrip(SPACES).startswith(comment_marks):
-        return [text.strip(SPACES)]
+        return [(re.sub(rf"{_BREAK}\s*+$", "", text) if has_markup else text).strip(SPACES)]
+    text = re.sub(_BREAK, " ", text) if has_markup else text
     if not text.isascii() or not text.isprintable():
         text = text.translate(_PLAIN_SPACES)
     parts = re.split(_TAG, text) if any(mark in text for mark in "[<`~") else [text]
