@@ -2,12 +2,13 @@
 
 import gzip
 import io
+import re
 import subprocess
 import warnings
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -74,7 +75,9 @@ def test_whole_frame_comes_back(tmp_path, format, width, height, density, seed, 
 
 @pytest.mark.parametrize("format", ["rle", "mc", "life105", "cells", "pbm", "png"])
 @given(name=lines, author=lines, comments=st.lists(lines, max_size=4))
+@example(name="<br>", author="[/code]", comments=["a<br>b"])
 def test_name_author_and_comments_come_back(tmp_path, format, name, author, comments):
+    assume(not any(re.search(r"(?i)<br */?> *$", line) for line in comments))  # HTML's line end.
     notes = [f"#N {name}x", f"#O {author}x", "#C x", *(f"#C {line}" for line in comments), "#C x"]
     pattern = lw.parse("\n".join([*notes, "3o!"]))
     assert pattern.comments[1:-1] == tuple(line.rstrip() for line in comments)
