@@ -193,7 +193,7 @@ def test_series_ends_quietly_when_the_reader_of_its_named_pipe_leaves(folder):
 @contextmanager
 def writing_a_report(*prefix):
     Path("lab.out").write_text("old")
-    command = [*prefix, *COMMAND, "study", "examples/study.in", "-g", "10^12", "-o", "lab.out"]
+    command = [*prefix, *COMMAND, "study", "examples/study.in", "-g", "10^8", "-o", "lab.out"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             wait_for_draft(process, longer_than=0)

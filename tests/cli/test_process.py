@@ -92,7 +92,7 @@ def test_first_compile_says_so_and_can_be_interrupted(folder, monkeypatch):
 @posix
 def test_closed_pipe_is_silent(folder):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with started("run", "examples/study.in", "-g", "10^12", **pipes) as process:
+    with started("run", "examples/study.in", "-g", "10^8", **pipes) as process:
         assert process.stdout.readline() == b"Study 1\n"
         process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (0, b"")
