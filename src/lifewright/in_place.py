@@ -158,8 +158,8 @@ class _Rows:
             packed = np.packbits(row.astype(bool, copy=False), bitorder="little")
             return int.from_bytes(packed.data, "little")
         try:
-            cells = bytes(iter(row))
-        except TypeError:  # Floats.
+            cells = bytes(iter(row) if isinstance(row[0], int) else map(bool, row))
+        except TypeError:  # Floats among integers.
             cells = bytes(map(bool, row))
         return int(cells.translate(_TO_DIGITS)[::-1], 2)
 

@@ -155,7 +155,9 @@ def test_fault_while_a_store_is_replaced_leaves_a_whole_one_with_its_permissions
 
 def test_result_keeps_the_zarr_version_and_never_replaces_a_group(cli, folder, board):
     zarr.create_array("old.zarr", data=board, zarr_format=2)
-    zarr.create_group("group.zarr").create_array("kept", data=board)
+    zarr.create_group("group.zarr").create_array("kept", shape=board.shape, dtype=board.dtype)[
+        :
+    ] = board
     before = contents(folder / "group.zarr")
     assert "is not one Zarr array" in cli("run", "old.zarr", "-o", "group.zarr").err
     assert contents(folder / "group.zarr") == before
