@@ -109,12 +109,21 @@ class Installation:
         assert "<svg" in (self.work / "chart.svg").read_text()
 
 
-def check_archives() -> Path:
+def snapshot() -> Path:
+    """A repository of the files as they are now, whatever history the checkout has."""
+    run("git", "init", "repository")
+    git = "git", "-C", "repository", "-c", "user.name=CI", "-c", "user.email=ci@example.invalid"
+    run(*git, f"--work-tree={ROOT}", "add", "--all")
+    run(*git, "commit", "--no-gpg-sign", "--no-verify", "--message=Snapshot")
+    run(*git, "reset", "--hard")
+    return Path("repository").resolve()
+
+
+def check_archives(repository: Path) -> Path:
     """uv builds the wheel from the sdist, so the wheel's jobs vouch for both."""
-    run(UV, "build", "--python", sys.executable, "--out-dir", "dist", ROOT)
+    run(UV, "build", "--python", sys.executable, "--out-dir", "dist", repository)
     (wheel,), (sdist,) = Path("dist").glob("*-py3-none-any.whl"), Path("dist").glob("*.tar.gz")
-    listing = run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    files = set(listing.stdout.splitlines())
+    files = set(run("git", "ls-files", cwd=repository).stdout.splitlines())
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     sources = {file.removeprefix("src/") for file in files if file.startswith("src/")}
@@ -185,7 +194,8 @@ def step(name: str) -> Iterator[None]:
 
 def main() -> None:
     with step("the wheel and the sdist hold the project's files"):
-        wheel = check_archives()
+        repository = snapshot()
+        wheel = check_archives(repository)
     with step(f"from the wheel, {FIRST_RUNS} first runs at once"):
         user = Installation("wheel")
         user.install("--compile-bytecode", wheel)
@@ -194,7 +204,7 @@ def main() -> None:
         check_read_only(user)
     with step("from git, and adding an extra"):
         user = Installation("git")
-        user.install(f"git+{ROOT.as_uri()}@{run('git', 'rev-parse', 'HEAD', cwd=ROOT).stdout[:40]}")
+        user.install(f"git+{repository.as_uri()}")
         user.check_job()
         user.check_viewer()
         user.check_advice()
