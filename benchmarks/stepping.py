@@ -28,6 +28,9 @@ from benchmarks.measure import Row, Run, agreed, interleaved
 
 # Cell updates in one timing: about half a second.
 UPDATES = 1 << 35
+# A shared machine slows down for seconds at a time. Sizes that are compared with each other get
+# so many times as many turns, each that much shorter, so that no one spell decides a median.
+SPLIT = 3
 PEER = "dense.c"
 # The baseline's sides, and the odd ones that are held against each. 513 fills its vectors worst.
 SIDES = {
@@ -59,7 +62,7 @@ def against_baseline(repeats: int, baseline: Baseline | None, is_quick: bool) ->
             baseline.run, baseline.prepare(soup(side)), _generations(side)
         )
     runs: dict[tuple[int, str], list[Run]] = {key: [] for key in sorted(timings)}
-    for _ in range(repeats):
+    for _ in range(SPLIT * repeats):
         for key, each in runs.items():
             each.append(timings[key]())
     for side in sides:
@@ -83,7 +86,7 @@ def against_baseline(repeats: int, baseline: Baseline | None, is_quick: bool) ->
 
 
 def _generations(side: int) -> int:
-    return max(UPDATES // side**2, 64)
+    return max(UPDATES // SPLIT // side**2, 64)
 
 
 def _dense_timing(side: int, grid: str) -> Callable[[], Run]:

@@ -90,7 +90,7 @@ def _describe(laws: Laws, cells: Rows, overlay: Rows) -> tuple[Course, list[str]
     patch = Patch.trimmed(0, 0, cells)
     orbit = Orbit(patch, trace_of(laws, patch.rows, GENERATIONS_PER_UPDATE))
     alone = orbit.envelope
-    if orbit.trace.period:
+    if orbit.moves:
         alone = Patch.joined([orbit.at(laws, age) for age in range(GENERATIONS_PER_UPDATE + 1)])
     if alone != Patch(0, 0, overlay):
         return None

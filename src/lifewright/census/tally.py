@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from operator import itemgetter
 
 from lifewright.engines.settler.layout import SAMPLES
 
@@ -28,7 +29,8 @@ class Tally:
 
     def note_ends(self, ends: Iterable[tuple[int, int]]) -> None:
         """Add pairs like those of `latest`."""
-        pairs = sorted([*self.latest, *ends], key=lambda pair: (-pair[0], pair[1]))
+        pairs = sorted([*self.latest, *ends], key=itemgetter(1))
+        pairs.sort(key=itemgetter(0), reverse=True)
         self.latest = pairs[:_CANDIDATES]
 
     def add(self, other: "Tally") -> None:
