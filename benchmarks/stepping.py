@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -28,8 +27,8 @@ from benchmarks.measure import Row, Run, agreed, interleaved
 
 # Cell updates in one timing: about half a second.
 UPDATES = 1 << 35
-# A shared machine slows down for seconds at a time. Sizes that are compared with each other get
-# so many times as many turns, each that much shorter, so that no one spell decides a median.
+# A shared machine has a fast and a slow rate, and a median lands on either by chance. So sizes that
+# are compared with each other, and their peer, count their best of so many times as many turns.
 SPLIT = 3
 PEER = "dense.c"
 # The baseline's sides, and the odd ones that are held against each. 513 fills its vectors worst.
@@ -68,7 +67,7 @@ def against_baseline(repeats: int, baseline: Baseline | None, is_quick: bool) ->
     for side in sides:
         agreed(runs[side, "torus"] + runs.get((side, PEER), []))
     speeds = {
-        (side, grid): side**2 * _generations(side) / median(run.seconds for run in each)
+        (side, grid): side**2 * _generations(side) / min(run.seconds for run in each)
         for (side, grid), each in runs.items()
     }
     rates = {f"{length}² {grid}": speeds[length, grid] for length, grid in boards}
