@@ -68,7 +68,7 @@ def test_a_narrow_board_is_folded_for_a_long_run_and_not_for_its_last_steps(widt
 @pytest.mark.parametrize("wrap", [False, True])
 @pytest.mark.parametrize(
     ("width", "height", "threads"),
-    [(2048, 1100, 2), (513, 4200, 1), (9001, 200, 3), (3, 70_000, 2)],
+    [(2048, 1100, 2), (513, 4200, 1), (9001, 200, 3), (16384, 140, 2), (3, 70_000, 2)],
 )
 def test_large_boards_around_their_own_pass_depth(width, height, threads, wrap):
     depth = plan.Plan.of(Grid.of_size(width, height, wrap), threads).depth

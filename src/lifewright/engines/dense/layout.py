@@ -5,6 +5,8 @@ from typing import NamedTuple
 from lifewright.model.cells.packed import row_bytes
 
 WIDEST_VECTOR_BYTES = 64
+# Rows that are nearly a multiple of this apart share a few sets of the L1 cache: 12% slower.
+_ALIASING_BYTES, _NEARLY = 2048, 128
 
 
 class Layout(NamedTuple):
@@ -19,7 +21,10 @@ class Layout(NamedTuple):
     def of(cls, width: int, wraps: bool, vector_bytes: int) -> "Layout":
         """Rows are a vector apart, which keeps them aligned and leaves room for the ghost bytes."""
         span = -(-row_bytes(width) // vector_bytes) * vector_bytes
-        return cls(width, span, span + vector_bytes, int(wraps))
+        pitch = span + vector_bytes
+        if pitch > _NEARLY and min(pitch % _ALIASING_BYTES, -pitch % _ALIASING_BYTES) < _NEARLY:
+            pitch += 2 * _NEARLY
+        return cls(width, span, pitch, int(wraps))
 
     def size(self, rows: int) -> int:
         """The bytes that hold `rows` rows, with a margin before the first for its ghost."""
