@@ -8,6 +8,7 @@ from operator import or_
 from typing import NamedTuple, TypeAlias
 
 from lifewright.model.box import Box
+from lifewright.model.ceilings import CLUSTER_AREA
 from lifewright.model.cells.base import Run
 from lifewright.model.cells.packed import lowest_bit, spans_of
 from lifewright.model.courses import REACH
@@ -17,9 +18,8 @@ from lifewright.model.errors import TooLargeError
 Shape: TypeAlias = tuple[int, ...]
 
 _BUCKET_SIDE = 32
-# A patch has a bit for every cell of its box, so a long diagonal takes the square of its length.
-# This is 50 MB, and a group of few patches cannot sprawl.
-_MOST_AREA, _FEW_PATCHES = 4 * 10**8, 16
+# A long diagonal takes the square of its length, but a group of few patches cannot sprawl.
+_FEW_PATCHES = 16
 
 
 class SprawlError(TooLargeError):
@@ -125,9 +125,9 @@ def check_sprawl(patches: Sequence[Patch], groups: Iterable[Sequence[int]]) -> N
         for group in groups
         if len(group) > _FEW_PATCHES
     )
-    if sum(box.width * box.height for box in boxes) > _MOST_AREA:
+    if sum(box.width * box.height for box in boxes) > CLUSTER_AREA:
         raise SprawlError(
-            f"the pattern's clusters span more than {_MOST_AREA:,} cells, "
+            f"the pattern's clusters span more than {CLUSTER_AREA:,} cells, "
             "which is too many to cut into objects; crop it first"
         )
 

@@ -19,7 +19,7 @@ from lifewright.cluster.workers import Workers, cluster_workers, local_workers
 from lifewright.engines.tracks import stepping_clock
 from lifewright.formats.options import ReadOptions, Symbols
 from lifewright.formats.source import given_source
-from lifewright.model.ceilings import SOUP_NUMBERS
+from lifewright.model.ceilings import SOUP_GENERATIONS, SOUP_NUMBERS
 from lifewright.model.errors import InputError
 from lifewright.model.grid import PLANE
 from lifewright.model.hashed_soups import ASYMMETRIC, checked_id, checked_symmetry
@@ -36,8 +36,6 @@ _BATCH_SECONDS, _LEAST_BATCH, _MOST_BATCH = 0.5, 200, 10_000
 # Results are taken in order, so this many keep a worker busy while another is on a slow soup.
 _BATCHES_PER_WORKER = 8
 _SOUPS_WORTH_A_PROCESS = 2000
-# It is written in the result, so it must be a number that JSON readers take.
-_MOST_GENERATIONS = 10**18
 _FIRST_SAVE_SECONDS, _LONGEST_SAVE_SECONDS = 0.5, 30.0
 
 
@@ -65,8 +63,8 @@ def run_census(
     ['xs4_33', 'xp2_7', 'xs6_696', 'xq4_153']
     """
     generations = as_count(max_generations, "max_generations", least=1)
-    if generations > _MOST_GENERATIONS:
-        raise InputError(f"a soup can be given {brief(_MOST_GENERATIONS)} generations at most")
+    if generations > SOUP_GENERATIONS:
+        raise InputError(f"a soup can be given {brief(SOUP_GENERATIONS)} generations at most")
     if workers is not None and client is not None:
         raise InputError("a cluster has workers of its own; give a number of them or a scheduler")
     processes = usable_cores() if workers is None else as_count(workers, "workers", least=1)
