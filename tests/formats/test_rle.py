@@ -232,6 +232,21 @@ def test_compiled_and_plain_code_read_and_write_the_same(width, height, density,
         assert tree.to_text().partition("S23\n")[2] == text.partition("S23\n")[2]
 
 
+@pytest.mark.parametrize(
+    ("row", "prose"), [("o$", "That was all."), ("o$", "Thanks"), ("t$u$", "tut")]
+)
+@pytest.mark.filterwarnings("ignore:.*is read as alive")
+def test_prose_after_a_blank_line_ends_the_cells_wherever_a_block_ends(row, prose):
+    text = "x = 0, y = 0\n" + f"{row}\n" * 60 + f"\n{prose}\n"
+    for size in range(40, 80):
+        with (
+            mock.patch("lifewright.formats.streams._READ_SIZE", size),
+            mock.patch("lifewright.formats.rle.reading._BLOCKS_FROM_CHARACTERS", 0),
+        ):
+            pattern = lw.read(io.BytesIO(text.encode()), "rle")
+        assert pattern.population == 60 * row.count("$")
+
+
 def test_large_file_is_read_in_bulk_and_its_mistakes_still_have_a_line():
     pattern = lw.soup(2000, 2000, seed=1, grid="infinite")
     with mock.patch.object(bulk, "decode", side_effect=bulk.decode) as decode:

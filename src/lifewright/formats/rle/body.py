@@ -44,11 +44,16 @@ class Body:
         self._add(line.number, data)
 
     def add_plain_lines(self) -> bool:
-        """Take blocks of lines while they hold only characters that have been seen before."""
-        size = self.size
+        """Take blocks of lines while they hold only characters that have been seen before.
+
+        A line after a blank one may be prose, so such a pair is left to the reader if it could be.
+        """
+        size, can_spell = self.size, not self._seen.issubset(b"0123456789$bo" + _WHITESPACE)
         while text := self._lines.buffered():
-            data = text[: text.rfind("\n") + 1].encode(errors="replace")
-            if data.translate(None, bytes(self._seen)):
+            last_cell = len(text[: text.rfind("\n")].rstrip())
+            data = text[: text.find("\n", last_cell) + 1].encode(errors="replace")
+            is_doubtful = can_spell and re.search(rb"\n[ \t]*\n", b"\n" + data)
+            if not last_cell or is_doubtful or data.translate(None, bytes(self._seen)):
                 break
             self._add(self._lines.last_number + 1, data)
             self._lines.skip(data.count(b"\n"), len(data))
